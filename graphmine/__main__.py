@@ -1,0 +1,3 @@
+from graphmine.cli.app import main
+
+main()

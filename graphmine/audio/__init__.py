@@ -1,0 +1,1 @@
+"""Decoding, speech detection and the voices within a recording."""

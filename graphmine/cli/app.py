@@ -1,0 +1,26 @@
+"""The `graphmine` command: gathers the commands and turns a failure into one message."""
+
+import sys
+
+import typer
+
+from graphmine.cli import clustering, collection, database, embedding, questions, scoring, training
+from graphmine.errors import GraphmineError
+
+app = typer.Typer(
+    help="Find who is who, and who spoke with whom, in a collection of recordings.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+for group in (collection, questions, database, embedding, scoring, clustering):
+    app.add_typer(group.app)
+app.add_typer(training.app, name="train")
+
+
+def main() -> None:
+    try:
+        app(prog_name="graphmine")
+    except (GraphmineError, OSError) as error:
+        sys.exit(f"graphmine: {error}")

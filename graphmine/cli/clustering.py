@@ -1,0 +1,5 @@
+"""The command that turns vectors into speakers."""
+
+import typer
+
+app = typer.Typer()

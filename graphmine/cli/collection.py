@@ -1,0 +1,5 @@
+"""Commands that fill a workspace."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for a workspace's Neo4j server."""
+
+import typer
+
+app = typer.Typer()

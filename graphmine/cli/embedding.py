@@ -1,0 +1,5 @@
+"""Commands that turn audio into vectors."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that read a workspace."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that score trials and measure errors."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that fit models to the user's own data."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""Speaker vectors from speech: the total-variability system and ONNX models."""

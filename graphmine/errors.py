@@ -1,0 +1,5 @@
+"""The one error that users are meant to see."""
+
+
+class GraphmineError(ValueError):
+    """Something that the user can mend. The message gives the cause and the way on."""

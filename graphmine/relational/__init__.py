@@ -1,0 +1,1 @@
+"""Similarity graphs, their relational features and the linear SVM that ranks pairs."""

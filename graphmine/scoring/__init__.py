@@ -1,0 +1,1 @@
+"""Pairwise scores: LDA and WCCN, S-norm, calibration and error measures."""

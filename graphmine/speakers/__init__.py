@@ -1,0 +1,1 @@
+"""From ranked pairs to people: clustering, lasting identities and contacts."""
