@@ -89,7 +89,7 @@ class Sound:
         self.frames = 0
         with self.path.open("rb") as file:
             big_endian = _check_riff(file, status.st_size)
-            with av.open(file, "r", options=_OPTIONS, metadata_errors="replace") as container:
+            with av.open(file, "r", options=_OPTIONS) as container:
                 for block in self._blocks(_frames(container, big_endian)):
                     self.frames += len(block)
                     yield block

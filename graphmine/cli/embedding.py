@@ -1,5 +1,56 @@
 """Commands that turn audio into vectors."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from graphmine.cli.output import progress, say
+from graphmine.errors import GraphmineError
+
 app = typer.Typer()
+
+
+@app.command()
+def embed(
+    inputs: Annotated[
+        list[Path], typer.Argument(metavar="INPUT...", help="Recordings, or folders of them.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .npz file to write.")],
+    embedder: Annotated[
+        str, typer.Option(help="auto, neural, tv, or the path of a model.")
+    ] = "auto",
+) -> None:
+    """Write a speaker vector for each voice in each recording. Needs no database."""
+    import numpy as np
+
+    from graphmine.audio.sources import find_sources
+    from graphmine.embedding.choice import load_embedder
+    from graphmine.embedding.recordings import Refused, embed_recordings
+    from graphmine.formats.files import replacing
+    from graphmine.formats.vectors import VectorSet, write_vectors
+
+    if output.suffix.lower() != ".npz" or output.is_dir():
+        raise GraphmineError(f"Vectors go into one .npz file, such as {output.stem}.npz.")
+    sources = find_sources(inputs)
+    if not sources:
+        raise GraphmineError(f"There is no recording in {', '.join(map(str, inputs))}.")
+    # Entered first, so that a folder that cannot be written fails before the long part.
+    with replacing(output) as scratch:
+        model = load_embedder(embedder, say)
+        ids, vectors, refused = [], [], 0
+        for result in progress(embed_recordings(sources, model), "Embedding", len(sources)):
+            if isinstance(result, Refused):
+                say(f"Left out {result.source.name}: {result.reason}")
+                refused += 1
+                continue
+            for remark in result.remarks:
+                say(f"{result.source.name}: {remark}")
+            ids += result.ids
+            vectors += [utterance.vector for utterance in result.utterances]
+        if not ids:
+            raise GraphmineError("No file has usable speech, so nothing was written.")
+        write_vectors(scratch, VectorSet(ids, np.stack(vectors), model.name, model.checksum))
+    say(
+        f"Wrote {output}. Vectors: {len(ids)}. Files used: {len(sources) - refused} of {len(sources)}."
+    )
