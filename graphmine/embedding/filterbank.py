@@ -8,12 +8,21 @@ from numpy.typing import NDArray
 from scipy import fft
 
 _PREEMPHASIS = np.float32(0.97)
-_LOWEST_HZ = 20
 _FRAMES_AT_ONCE = 256  # So that the work stays in the processor's cache.
 
 
-def log_mel(samples: NDArray[np.float32], rate: int, bins: int, window: str) -> NDArray[np.float32]:
-    """Return (frames, bins) for 25 ms frames every 10 ms; `window` is povey or hamming."""
+def log_mel(
+    samples: NDArray[np.float32],
+    rate: int,
+    bins: int,
+    window: str,
+    low: float = 20,
+    high: float | None = None,
+) -> NDArray[np.float32]:
+    """Return (frames, bins) for 25 ms frames every 10 ms.
+
+    `window` is povey or hamming. The filters span `low` to `high` Hz, by default half the rate.
+    """
     length, hop = rate * 25 // 1000, rate // 100
     size = 1 << (length - 1).bit_length()
     taper = np.hamming(length) if window == "hamming" else np.hanning(length) ** 0.85
@@ -26,12 +35,12 @@ def log_mel(samples: NDArray[np.float32], rate: int, bins: int, window: str) -> 
         block[:, 1:] -= _PREEMPHASIS * block[:, :-1]
         block[:, 0] *= 1 - _PREEMPHASIS
         power = np.square(np.abs(fft.rfft(block * taper, size)))
-        energies[rows] = power @ _triangles(rate, size, bins)
+        energies[rows] = power @ _triangles(rate, size, bins, low, high or rate / 2)
     return np.log(np.maximum(energies, np.finfo(np.float32).eps))
 
 
 @cache
-def _triangles(rate: int, size: int, bins: int) -> NDArray[np.float32]:
+def _triangles(rate: int, size: int, bins: int, low: float, high: float) -> NDArray[np.float32]:
     mels = np.log1p(fft.rfftfreq(size, 1 / rate) / 700)
-    edges, width = np.linspace(np.log1p(_LOWEST_HZ / 700), mels[-1], bins + 2, retstep=True)
+    edges, width = np.linspace(np.log1p(low / 700), np.log1p(high / 700), bins + 2, retstep=True)
     return np.maximum(1 - np.abs(mels[:, None] - edges[1:-1]) / width, 0).astype(np.float32)
