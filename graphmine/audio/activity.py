@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy import fft
+from scipy import fft, ndimage
 
 from graphmine.audio.decoding import Samples
 
@@ -26,11 +26,13 @@ _PITCH_LAGS = slice(RATE // 500, RATE // 60)
 _STRETCH = 30 * RATE  # The noise is measured anew for each stretch.
 
 _NOISE_PERCENTILE = 10
+_STEADY_FRAMES = 6 * FRAMES_PER_SECOND  # Nobody speaks this long without a dip.
 _ABOVE_NOISE_DB = 4.0
 _CLEAR_DB = 7.0
 _RANGE_DB = 40.0
 _PERIODICITY = 0.45
-_TONE_SHARE = 0.98
+_TONE_SHARE = 0.99  # Of a frame's energy, in its two highest peaks.
+_TONAL_RUN = 0.7  # Of a run's energy, in such frames.
 _MIN_VOICED_FRAMES = 3
 _MAX_PAUSE_FRAMES = 15
 _MARGIN_FRAMES = 3
@@ -63,7 +65,7 @@ def find_turns(activity: Activity, own: Mask) -> Turns:
     loud = activity.level > np.percentile(activity.level[voiced], 90) - _RANGE_DB
     runs = _runs(activity.audible & own & loud)
     runs = _joined(runs[runs[:, 1] - runs[:, 0] > 1], _MAX_PAUSE_FRAMES)
-    runs = runs[_count(voiced, runs) >= _MIN_VOICED_FRAMES]
+    runs = runs[_sums(voiced, runs) >= _MIN_VOICED_FRAMES]
     runs = np.clip(runs + np.array([-_MARGIN_FRAMES, _MARGIN_FRAMES]), 0, len(own))
     return runs / FRAMES_PER_SECOND
 
@@ -91,9 +93,10 @@ def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
 
     # Digital silence, from a muted line or from padding, says nothing about the noise.
     live = total > 1e-9 * total.max()
-    noise = np.percentile(bands[live], _NOISE_PERCENTILE, axis=0)
+    above = np.zeros_like(bands)
+    above[live] = 10 * np.log10(bands[live] / _noise(bands[live]))
     # The louder half of the bands: a vowel fills the low ones, a fricative the high ones.
-    rise = np.sort(10 * np.log10(bands / noise), axis=1)[:, len(noise) // 2 :].mean(axis=1)
+    rise = np.sort(above, axis=1)[:, above.shape[1] // 2 :].mean(axis=1)
     rise -= 3  # What steady noise reaches by chance.
     audible, voiced = rise > _ABOVE_NOISE_DB, rise > _CLEAR_DB
 
@@ -101,10 +104,17 @@ def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
     clear = power[voiced]
     tonal = np.zeros_like(voiced)
     tonal[voiced] = _is_tonal(clear)
-    for start, end in runs[_count(tonal, runs) > 0.7 * _count(voiced, runs)]:
+    for start, end in runs[_sums(tonal * total, runs) > _TONAL_RUN * _sums(total, runs)]:
         audible[start:end] = False
     voiced[voiced] = _periodicity(clear) > _PERIODICITY
     return 10 * np.log10(total), audible, voiced & audible
+
+
+def _noise(bands: Samples) -> Samples:
+    """Return the stretch's quiet level in each band, raised wherever more lasts for seconds."""
+    smooth = ndimage.correlate1d(bands, np.full(5, 0.2), axis=0)
+    steady = ndimage.grey_opening(smooth, size=(_STEADY_FRAMES, 1))
+    return np.maximum(steady, np.percentile(bands, _NOISE_PERCENTILE, axis=0))
 
 
 def _periodicity(power: Samples) -> Samples:
@@ -130,6 +140,6 @@ def _joined(runs: NDArray[np.intp], max_gap: int) -> NDArray[np.intp]:
     return np.delete(runs, np.r_[2 * bridged + 1, 2 * bridged + 2]).reshape(-1, 2)
 
 
-def _count(mask: Mask, runs: NDArray[np.intp]) -> NDArray[np.intp]:
-    before = np.r_[0, np.cumsum(mask)]
+def _sums(values: NDArray, runs: NDArray[np.intp]) -> NDArray[np.float64]:
+    before = np.r_[0, np.cumsum(values, dtype=float)]
     return before[runs[:, 1]] - before[runs[:, 0]]

@@ -5,13 +5,14 @@ gain and delay. Speech that rises well above what the other channel accounts for
 """
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from scipy import ndimage
 
 from graphmine.audio.activity import FRAMES_PER_SECOND, Activity, Mask
 from graphmine.audio.decoding import Samples
 
 _MARGIN_DB = 10.0
 _MAX_DELAY_FRAMES = 30
+_FOLLOWS = 0.5
 _SMEAR_FRAMES = 2
 _DECAY_DB = 2.0  # For each frame: a room whose echo dies away in 0.6 s.
 _MIN_OWN_FRAMES = 10  # Voiced and unaccounted for, within one second.
@@ -49,22 +50,31 @@ def _leak(source: Activity, speaking: Mask, target: Activity) -> tuple[Samples, 
     voiced = source.voiced & speaking
     if not voiced.any():
         return source.level, -np.inf
-    loud = np.flatnonzero(voiced & (source.level >= np.median(source.level[voiced])))
-    delay = _delay(source, target)
-    arrived = np.clip(loud + delay, 0, len(voiced) - 1)
-    # A low quantile, because the target's own speaker may be talking too.
-    gain = float(np.percentile(target.level[arrived] - source.level[loud], 30))
+    levels = np.sort(source.level[voiced])
+    energy = np.cumsum(10 ** (levels / 10), dtype=float)
+    # Weighed by energy, so that crosstalk in the source itself counts for little.
+    least = levels[np.searchsorted(energy, 0.1 * energy[-1])]
+    delay, fit = _delay(source, speaking & (source.level > least - _MARGIN_DB), target)
     level = source.level[np.clip(np.arange(len(voiced)) - delay, 0, len(voiced) - 1)]
-    level = sliding_window_view(np.pad(level, _SMEAR_FRAMES, "edge"), 2 * _SMEAR_FRAMES + 1)
+    loud = np.flatnonzero(voiced & (source.level >= least))
+    gains = target.level[np.clip(loud + delay, 0, len(voiced) - 1)] - source.level[loud]
+    # A target that does not follow the source has its own sound, and only its dips tell the leak.
+    gain = float(np.percentile(gains, 40 if fit > _FOLLOWS else 2))
+    level = ndimage.maximum_filter1d(level, 2 * _SMEAR_FRAMES + 1)
     slope = _DECAY_DB * np.arange(len(voiced))
-    return np.maximum.accumulate(level.max(axis=1) + slope) - slope, gain
+    return np.maximum.accumulate(level + slope) - slope, gain
 
 
-def _delay(source: Activity, target: Activity) -> int:
-    """Return the lag, in frames, at which the target's level best follows the source's."""
-    ahead, behind = (np.diff(side.level, prepend=0).clip(-6, 6) for side in (source, target))
-    fit = np.correlate(np.pad(behind, _MAX_DELAY_FRAMES), ahead * source.audible)
-    return int(fit.argmax()) - _MAX_DELAY_FRAMES
+def _delay(source: Activity, speaking: Mask, target: Activity) -> tuple[int, float]:
+    """Return the lag at which the target's rises and falls best follow the source's, and their
+    correlation there."""
+    ahead, behind = (
+        ndimage.correlate1d(side.level, [-1, 0, 0, 0, 1]).clip(-10, 10) for side in (source, target)
+    )
+    ahead, behind = ahead * speaking, np.pad(behind, _MAX_DELAY_FRAMES)
+    spread = np.sqrt(np.correlate(behind**2, speaking) * (ahead @ ahead))
+    fit = np.correlate(behind, ahead) / (spread + 1e-9)
+    return int(fit.argmax()) - _MAX_DELAY_FRAMES, float(fit.max())
 
 
 def _most_in_a_second(mask: Mask) -> int:

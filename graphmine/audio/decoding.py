@@ -18,6 +18,7 @@ Samples = NDArray[np.float32]
 
 RATES = range(4000, 768_001)
 MAX_CHANNELS = 64
+_LOUDEST = 2.0**31  # Floats on an integer's scale are met with. More, or NaN, is damage.
 _BLOCK_FRAMES = 1 << 16
 _KEPT_SAMPLES = 1 << 24
 # No protocol is allowed, so a playlist can open nothing: FFmpeg sees only the file handed to it.
@@ -25,6 +26,7 @@ _KEPT_SAMPLES = 1 << 24
 _OPTIONS = {"protocol_whitelist": "none", "max_size": "65536"}
 # These state their length. For the others FFmpeg guesses it from the bit rate.
 _EXACT_LENGTH = {"flac", "nistsphere", "aiff", "mov", "wv"}
+_LONGEST_OGG_PAGE = 65_307
 _CONVERT = "If it is a recording, export it as WAV or FLAC from the program that made it"
 
 
@@ -96,6 +98,8 @@ class Sound:
                 if not self.frames:
                     raise UnusableAudioError("the recording is empty: a header and no sound")
                 _check_length(container, self.seconds)
+                if container.format.name == "ogg":
+                    _check_ogg(file, status.st_size)
 
     def _blocks(self, frames: Iterable[av.AudioFrame]) -> Iterator[Samples]:
         layout = None
@@ -114,7 +118,7 @@ class Sound:
             for frame in chain([first], run, [None]):  # noqa: B031
                 for converted in converter.resample(frame):
                     block = converted.to_ndarray().reshape(-1, self.channels)
-                    yield np.nan_to_num(block, posinf=0, neginf=0).astype(np.float32, copy=False)
+                    yield np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))
 
 
 def resample(samples: Samples, rate: int, new_rate: int) -> Samples:
@@ -162,6 +166,15 @@ def _check_riff(file: BinaryIO, size: int) -> bool:
     if not unknown and size < 0.99 * stated - 64:
         raise _cut_off(f"{size:,} of {stated + 8:,} bytes")
     return big_endian
+
+
+def _check_ogg(file: BinaryIO, size: int) -> None:
+    """Refuse an Ogg file that ends within a page: its only sign, since it states no length."""
+    file.seek(max(size - _LONGEST_OGG_PAGE, 0))
+    page = file.read().rpartition(b"OggS\0")[2]
+    segments = page[21] if len(page) > 21 else 0
+    if len(page) < 22 + segments + sum(page[22 : 22 + segments]):
+        raise _cut_off(f"{size:,} bytes")
 
 
 def _check_length(container: InputContainer, seconds: float) -> None:

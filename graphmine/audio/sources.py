@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,7 +46,7 @@ def find_sources(inputs: list[Path]) -> list[Source]:
         uses = Counter(names.values())
         shared = [p for p, name in names.items() if uses[name] > 1 and depths[p] < len(p.parts)]
         if not shared:
-            return [Source(path, name) for path, name in names.items()]
+            return [Source(path, _apart_from_ids(name, uses)) for path, name in names.items()]
         for path in shared:
             depths[path] += 1
 
@@ -60,6 +60,12 @@ def content_hash(path: Path) -> str:
 def _name(path: Path, depth: int) -> str:
     # A name in an old encoding must still be text that can be stored and printed.
     return os.fsencode(Path(*path.parts[-depth:]).as_posix()).decode(errors="backslashreplace")
+
+
+def _apart_from_ids(name: str, names: Container[str]) -> str:
+    """Keep a file called `a.wav#1` from taking the id of the first voice in `a.wav`."""
+    stem, _, number = name.rpartition("#")
+    return f"./{name}" if number.isdigit() and stem in names else name
 
 
 def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
