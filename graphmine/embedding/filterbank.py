@@ -18,12 +18,15 @@ def log_mel(
     window: str,
     low: float = 20,
     high: float | None = None,
+    milliseconds: int = 25,
 ) -> NDArray[np.float32]:
-    """Return (frames, bins) for 25 ms frames every 10 ms.
+    """Return (frames, bins) for frames of `milliseconds` every 10 ms.
 
     `window` is povey or hamming. The filters span `low` to `high` Hz, by default half the rate.
     """
-    length, hop = rate * 25 // 1000, rate // 100
+    length, hop = rate * milliseconds // 1000, rate // 100
+    if len(samples) < length:
+        return np.empty((0, bins), np.float32)
     size = 1 << (length - 1).bit_length()
     taper = np.hamming(length) if window == "hamming" else np.hanning(length) ** 0.85
     taper = taper.astype(np.float32)
