@@ -4,6 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from graphmine.relational.threads import in_threads
+
 Indices = NDArray[np.int32]
 Scores = NDArray[np.float32]
 
@@ -22,6 +24,41 @@ def nearest(unit_vectors: Scores, k: int) -> tuple[Indices, Scores]:
             tile = vectors[down] @ vectors[across].T
             _offer(tile, rows[down], rows[across], indices, scores, left > top)
     return _best_first(indices, scores)
+
+
+def nearest_in(queries: Scores, base: Scores, k: int) -> tuple[Indices, Scores]:
+    """Return each query's k most similar rows of `base`, and their cosines, best first."""
+    indices, scores = _empty(len(queries), min(k, len(base)))
+    rows = np.arange(len(queries) + len(base), dtype=np.int32)
+    for top in range(0, len(queries), _TILE):
+        down = slice(top, min(top + _TILE, len(queries)))
+        for left in range(0, len(base), _TILE):
+            tile = queries[down] @ base[left : left + _TILE].T
+            columns = rows[len(queries) + left :][:_TILE]  # numbered so that none is a query
+            _offer(tile, rows[down], columns, indices, scores, False)
+    return _best_first(indices - np.int32(len(queries)), scores)
+
+
+def pair_dots(left: Scores, right: Scores, first: NDArray, second: NDArray) -> Scores:
+    """Return the dot product of `left[first]` and `right[second]`, pair by pair."""
+    dots = np.empty(len(first), np.float32)
+    arguments = left, right, first.astype(np.int32), second.astype(np.int32), dots
+    if len(first) < 50_000:
+        _dots(np.arange(len(first)), *arguments)
+    else:
+        in_threads(_dots, np.arange(len(first)), *arguments)
+    return dots
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _dots(
+    pairs: NDArray, left: Scores, right: Scores, first: Indices, second: Indices, dots: Scores
+) -> None:
+    for pair in pairs:
+        one, other, total = left[first[pair]], right[second[pair]], np.float32(0)
+        for axis in range(len(one)):
+            total += one[axis] * other[axis]
+        dots[pair] = total
 
 
 def _empty(n: int, k: int) -> tuple[Indices, Scores]:
@@ -58,7 +95,8 @@ def _replace_worst(indices: Indices, scores: Scores, row: int, index: int, score
     """Put a neighbour in the place of the row's worst, and return the score that is now worst."""
     k = scores.shape[1]
     hole = 0
-    while (child := 2 * hole + 1) < k:
+    while 2 * hole + 1 < k:
+        child = 2 * hole + 1
         if child + 1 < k and scores[row, child + 1] < scores[row, child]:
             child += 1
         if scores[row, child] >= score:

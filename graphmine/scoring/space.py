@@ -1,0 +1,117 @@
+"""Centring, WCCN and S-norm learnt from a collection itself, with no labels."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.float32]
+Labels = NDArray[np.integer]
+
+# Each estimate is pulled toward a neutral value as if by this many more voices. Without that, a
+# few voices would be centred on themselves and look like opposites.
+_ORIGIN_PRIOR = 3
+_COHORT_PRIOR = 10
+_NEUTRAL_SPREAD = 0.12
+_WCCN_PRIOR = 4  # residuals for each dimension
+_WCCN_FLOOR = 0.25
+
+
+class Points(NamedTuple):
+    """Utterances in a space, a row each."""
+
+    raw: Floats  # unit vectors, not centred: the only view that can tell one voice from many
+    unit: Floats  # unit vectors whose dot product is the TV score
+    mean: Floats  # of the utterance's scores against the cohort
+    spread: Floats
+
+    def snorm(self, cosine: Floats, first: Labels, second: Labels) -> Floats:
+        """S-norm the pairs' cosines, as the mean of the two sides' standard scores."""
+        sides = [(cosine - self.mean[side]) / self.spread[side] for side in (first, second)]
+        return (sides[0] + sides[1]) / 2
+
+
+@dataclass(frozen=True)
+class Space:
+    origin: Floats
+    projection: Floats | None
+    cohort_mean: Floats
+    cohort_covariance: Floats
+
+    @classmethod
+    def fit(cls, raw: Floats, speakers: Labels | None = None) -> Self:
+        """Fit to `standardise`d vectors. Given found speakers, each counts once and WCCN is on."""
+        labels = np.arange(len(raw)) if speakers is None else speakers
+        sizes = np.bincount(labels)
+        voices = np.count_nonzero(sizes)
+        weights = (1 / sizes[labels]).astype(np.float32)
+        origin = weights @ raw / np.float32(voices + _ORIGIN_PRIOR)
+        projection = None if speakers is None else _shrunk_wccn(raw, speakers)
+        unit = _project(raw, origin, projection)
+        mean = weights @ unit / np.float32(voices + _COHORT_PRIOR)
+        unit -= mean
+        unit *= np.sqrt(weights)[:, None]
+        neutral = _COHORT_PRIOR * _NEUTRAL_SPREAD**2 * np.eye(raw.shape[1], dtype=np.float32)
+        return cls(
+            origin, projection, mean, (unit.T @ unit + neutral) / np.float32(voices + _COHORT_PRIOR)
+        )
+
+    def place(self, raw: Floats) -> Points:
+        return self.locate(raw, _project(raw, self.origin, self.projection))
+
+    def locate(self, raw: Floats, unit: Floats) -> Points:
+        """Give S-norm statistics to unit vectors that are in this space already."""
+        variance = np.einsum("ij,ij->i", unit @ self.cohort_covariance, unit)
+        return Points(raw, unit, unit @ self.cohort_mean, np.sqrt(variance))
+
+
+def usable(vectors: NDArray[np.floating]) -> NDArray[np.bool_]:
+    """Mark the rows that are finite and not all zero."""
+    return np.isfinite(vectors).all(axis=1) & vectors.any(axis=1)
+
+
+def standardise(vectors: NDArray[np.floating]) -> Floats:
+    """Take off what differs between extractors and says nothing of a voice: length and offset."""
+    scaled = (vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.float32, copy=False)
+    # Short vectors cannot spare the dimension. A trace stays so that a constant row is not zero.
+    if scaled.shape[1] >= 32:
+        scaled -= 0.999 * scaled.mean(axis=1, keepdims=True)
+    return unit_length(scaled)
+
+
+def unit_length(vectors: Floats) -> Floats:
+    """Scale each row to length one, in place."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + np.float32(1e-12)
+    return vectors
+
+
+def membership(labels: Labels) -> csr_array:
+    """Return the (groups, rows) matrix that sums rows by their label."""
+    rows = np.arange(len(labels) + 1)
+    shape = len(labels), int(labels.max()) + 1
+    return csr_array((np.ones(len(labels), np.float32), labels, rows), shape).T.tocsr()
+
+
+def compact(labels: NDArray) -> Labels:
+    """Renumber labels from 0, with no gaps."""
+    return np.unique(labels, return_inverse=True)[1]
+
+
+def _project(raw: Floats, origin: Floats, projection: Floats | None) -> Floats:
+    return unit_length(raw - origin if projection is None else (raw - origin) @ projection)
+
+
+def _shrunk_wccn(raw: Floats, speakers: Labels) -> Floats:
+    """Whiten what varies within a speaker, as far as the number of repeats can be trusted."""
+    dimensions = raw.shape[1]
+    sizes = np.bincount(speakers)
+    means = membership(speakers) @ raw / np.maximum(sizes, 1).astype(np.float32)[:, None]
+    residuals = raw - means[speakers]
+    within = (residuals.T @ residuals).astype(np.float64)
+    freedom = len(raw) - np.count_nonzero(sizes)
+    trust = (1 - _WCCN_FLOOR) * freedom / (freedom + _WCCN_PRIOR * dimensions)
+    within *= trust * dimensions / (np.trace(within) + 1e-9)
+    values, axes = np.linalg.eigh(within + (1 - trust) * np.eye(dimensions))
+    return (axes / np.sqrt(values) @ axes.T).astype(np.float32)

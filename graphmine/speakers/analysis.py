@@ -1,0 +1,105 @@
+"""The stages that take a collection's vectors to its speakers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from graphmine.relational.neighbours import nearest
+from graphmine.relational.scale_free import (
+    NEIGHBOURS,
+    Columns,
+    SimilarityGraph,
+    path_features,
+    table,
+)
+from graphmine.relational.svm import LinearSvm
+from graphmine.scoring.space import Floats, Labels, Points, Space
+from graphmine.speakers.clustering import Clustering
+from graphmine.speakers.constraints import Constraints
+from graphmine.speakers.context import Voices
+from graphmine.speakers.network import Network
+
+# Edges of a neighbour graph are about this much more often false than true, in log-odds.
+_EDGE_PRIOR = -0.5
+_BATCH = 1 << 20
+
+
+@dataclass(frozen=True)
+class Analysis:
+    plain: Space  # centred on the utterances
+    adapted: Space  # centred on the speakers found, with their WCCN
+    graph: SimilarityGraph
+    clustering: Clustering
+
+    @cached_property
+    def chances(self) -> csr_array:
+        return self.clustering.chances()
+
+    @cached_property
+    def voices(self) -> Voices:
+        found = self.clustering
+        return Voices(self.adapted, found.points, found.labels, self.chances, found.cohesion())
+
+    def confidence(self) -> Floats:
+        """The probability that each utterance is with its speaker or, if alone, with no other."""
+        labels, chances = self.clustering.labels, self.chances
+        own = chances[np.arange(len(labels)), labels]
+        return np.where(np.bincount(labels)[labels] > 1, own, 1 - chances.max(axis=1).toarray())
+
+    def features(self, first: Labels, second: Labels) -> Columns:
+        """Describe pairs of utterances for the SVM that scores them."""
+        first, second = np.minimum(first, second), np.maximum(first, second)
+        return {
+            **self.graph.features(first, second),
+            **path_features(self.clustering.links, first, second),
+            **self.voices.features(first, second),
+        }
+
+
+def similarity_graph(raw: Floats, space: Space) -> SimilarityGraph:
+    points = space.place(raw)
+    return SimilarityGraph(points, *nearest(points.unit, NEIGHBOURS))
+
+
+def link_probabilities(
+    graph: SimilarityGraph, svm: LinearSvm, first: Labels, second: Labels
+) -> csr_array:
+    """Return the symmetric matrix with the probability that each edge joins one speaker."""
+    chances = np.empty(len(first), np.float32)
+    for start in range(0, len(first), _BATCH):
+        some = slice(start, start + _BATCH)
+        scores = svm.score(table(graph.features(first[some], second[some])))
+        chances[some] = expit(scores + _EDGE_PRIOR).clip(1e-4)
+    upper = csr_array((chances, (first, second)), graph.union.shape)
+    return upper + upper.T
+
+
+def analyse(
+    raw: Floats,
+    constraints: Constraints,
+    link_svm: LinearSvm,
+    network: Network,
+    start: Callable[[Points, csr_array, Constraints, Network], Clustering] = Clustering,
+) -> Analysis:
+    """Find the speakers of two or more `standardise`d vectors."""
+    plain = Space.fit(raw)
+    graph = similarity_graph(raw, plain)
+    links = link_probabilities(graph, link_svm, *graph.edges())
+    clustering = start(graph.points, links, constraints, network)
+    clustering.merge(0.95, 0.8)
+    adapted = Space.fit(raw, clustering.labels)
+    clustering.use(adapted.place(raw))
+    settle(clustering)
+    return Analysis(plain, adapted, graph, clustering)
+
+
+def settle(clustering: Clustering) -> None:
+    """Finish a partition. Merging asks for better than even odds, as a wrong join costs more."""
+    clustering.merge(0.8)
+    clustering.reassign(0.5)
+    clustering.merge(0.6)
+    clustering.reassign(0.5)

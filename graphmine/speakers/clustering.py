@@ -1,0 +1,245 @@
+"""Speakers from ranked pairs: merge groups in rounds, then let each utterance choose again."""
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+from scipy.special import expit, logit
+
+from graphmine.relational.neighbours import nearest, pair_dots
+from graphmine.scoring.space import Floats, Labels, Points, compact, membership, unit_length
+from graphmine.speakers.constraints import Constraints
+from graphmine.speakers.evidence import (
+    Context,
+    Groups,
+    Rivals,
+    Ties,
+    centroid_cosine,
+    group_features,
+    rank_rivals,
+)
+from graphmine.speakers.network import Network
+
+_CENTROID_NEIGHBOURS = 8
+_JUDGED_RANKS = 3  # a group's best candidates; the others only count as its rivals
+_CHOICES = 4
+_TRACE = np.float32(1e-6)  # keeps a candidate with no links in a sparse matrix
+_BATCH = 8192
+
+
+class Clustering:
+    """A partition of the utterances, which `merge` and `reassign` improve.
+
+    `links` holds the probability of each edge of the similarity graph.
+    """
+
+    def __init__(
+        self, points: Points, links: csr_array, constraints: Constraints, network: Network
+    ) -> None:
+        self.links, self.constraints, self.network = links, constraints, network
+        self.labels: Labels = constraints.together
+        self.use(points)
+
+    def use(self, points: Points) -> None:
+        """Measure in this space from now on."""
+        self.points = points
+        one = np.ones(len(self.labels), np.float32)
+        self._alone = Groups(one, one, one, points.mean, points.spread, self.links.sum(axis=1))
+        rows, closest = np.arange(len(one)), _row_argmax(self.links)
+        self._nearest = [
+            np.quantile(pair_dots(view, view, rows, closest), [0.5, 0.9])
+            for view in (points.unit, points.raw)
+        ]
+        total = points.raw.sum(axis=0, dtype=np.float64)
+        self._raw_mean = (total @ total - len(one)) / (len(one) * (len(one) - 1))
+
+    def merge(self, *probabilities: float) -> None:
+        """Join pairs of groups while they are this likely to be one speaker, surest first."""
+        members = membership(self.labels)
+        sums, raw_sums = members @ self.points.unit, members @ self.points.raw
+        graph = members @ self.links @ members.T
+        if len(sums) < len(self.labels):
+            # The sessions of a large speaker can each fill their own neighbour lists.
+            close = _centroid_graph(sums, np.bincount(self.labels))
+            graph = graph + close + close.T
+        for probability in probabilities:
+            while len(sums) > 1:
+                joined = self._match(sums, raw_sums, graph, logit(probability))
+                members = membership(joined)
+                merges = len(sums) - members.shape[0]
+                if merges == 0:
+                    break
+                self.labels = joined[self.labels]
+                sums, raw_sums = members @ sums, members @ raw_sums
+                graph = members @ graph @ members.T
+                # A later call takes the stragglers; a round for so few costs as much as any.
+                if merges < len(sums) // 500:
+                    break
+
+    def reassign(self, probability: float) -> csr_array:
+        """Lift out each utterance and put it with its likeliest group, or alone.
+
+        Returns the (utterances, groups) probabilities, in the groups as they were.
+        """
+        chances = self.chances()
+        self.labels = self.constraints.seat(chances, self.labels, probability)
+        return chances
+
+    def chances(self) -> csr_array:
+        """Return the probability that each utterance belongs with (the rest of) each group."""
+        members = membership(self.labels)
+        sums, raw_sums = members @ self.points.unit, members @ self.points.raw
+        groups = self._groups(sums, raw_sums)
+        close = _centroid_graph(sums, np.bincount(self.labels))
+        graph = (self.links @ members.T + _TRACE * members.T + close[self.labels]).tocoo()
+        row, group = graph.coords
+        keep = (self.labels[row] != group) | (groups.size[group] > 1)
+        row, group, mass = row[keep], group[keep], graph.data[keep]
+
+        own = (self.labels[row] == group).astype(np.float32)
+        dot = pair_dots(self.points.unit, sums, row, group)
+        energy = groups.energy[group] - own * (2 * dot - 1)
+        rivals, ranks = rank_rivals(
+            np.searchsorted(row, np.arange(len(self.labels) + 1)),
+            centroid_cosine(dot - own, np.float32(1), energy),
+            groups.size[group] - own,
+        )
+        keep = (ranks < _CHOICES) | (own > 0)
+        row, group, mass, own, dot, energy = (a[keep] for a in (row, group, mass, own, dot, energy))
+        raw_dot = pair_dots(self.points.raw, raw_sums, row, group)
+        lifted = self._alone.take(row)
+        rest = Groups._make(
+            whole - own * part for whole, part in zip(groups.take(group), lifted, strict=True)
+        )._replace(energy=energy, raw_energy=groups.raw_energy[group] - own * (2 * raw_dot - 1))
+        group_rivals = self._rivals(close, sums, groups)[0]
+        log_odds = self._judge(
+            (row, group),
+            (lifted, rest),
+            (rivals.take(row), group_rivals.take(group)),
+            Ties(dot - own, raw_dot - own, mass),
+            self._context(groups),
+            moving=True,
+        )
+        log_odds -= self.constraints.move_cost(self.labels, row, group)
+        return csr_array((expit(log_odds) + _TRACE**2, (row, group)), graph.shape)
+
+    def cohesion(self) -> float:
+        """The typical cosine of two utterances of one speaker."""
+        members = membership(self.labels)
+        groups = self._groups(members @ self.points.unit, members @ self.points.raw)
+        return self._context(groups).cohesion
+
+    def _match(self, sums: Floats, raw_sums: Floats, graph: csr_array, floor: float) -> Labels:
+        """Pair groups off, each at most once, and return each one's new label."""
+        groups = self._groups(sums, raw_sums)
+        rivals, (row, column, mass, dot, ranks) = self._rivals(graph, sums, groups)
+        keep = np.flatnonzero(ranks < _JUDGED_RANKS)
+        order = np.lexsort((groups.spread, groups.size)).argsort()
+        swap = order[row[keep]] > order[column[keep]]
+        small = np.where(swap, column[keep], row[keep])
+        large = np.where(swap, row[keep], column[keep])
+        once = np.unique(small.astype(np.int64) * len(sums) + large, return_index=True)[1]
+        keep, small, large = keep[once], small[once], large[once]
+        log_odds = self._judge(
+            (small, large),
+            (groups.take(small), groups.take(large)),
+            (rivals.take(small), rivals.take(large)),
+            Ties(dot[keep], pair_dots(raw_sums, raw_sums, small, large), mass[keep]),
+            self._context(groups),
+            moving=False,
+        )
+        likely = np.flatnonzero(log_odds > floor)
+        log_odds[likely] -= self.constraints.merge_cost(self.labels, small[likely], large[likely])
+        likely = likely[log_odds[likely] > floor]
+        likely = likely[np.argsort(-log_odds[likely], kind="stable")]
+        return compact(_pair_off(small[likely], large[likely], len(sums)))
+
+    def _judge(
+        self,
+        pairs: tuple[Labels, Labels],
+        sides: tuple[Groups, Groups],
+        rivals: tuple[Rivals, Rivals],
+        ties: Ties,
+        context: Context,
+        moving: bool,
+    ) -> Floats:
+        log_odds = np.empty(len(pairs[0]), np.float32)
+        for start in range(0, len(log_odds), _BATCH):
+            rows = slice(start, start + _BATCH)
+            features = group_features(
+                (sides[0].take(rows), sides[1].take(rows)),
+                (rivals[0].take(rows), rivals[1].take(rows)),
+                ties.take(rows),
+                context,
+                moving,
+            )
+            log_odds[rows] = self._log_odds(features, pairs[0][rows], pairs[1][rows], moving)
+        return log_odds
+
+    def _log_odds(self, features: Floats, first: Labels, second: Labels, moving: bool) -> Floats:
+        """Training overrides this to see each question with its answer."""
+        return self.network.log_odds(features)
+
+    def _groups(self, sums: Floats, raw_sums: Floats) -> Groups:
+        size, _, _, mean, spread, mass = (
+            np.bincount(self.labels, column).astype(np.float32) for column in self._alone
+        )
+        energies = (np.einsum("ij,ij->i", view, view) for view in (sums, raw_sums))
+        return Groups(size, *energies, mean, spread, mass)
+
+    def _rivals(self, graph: csr_array, sums: Floats, groups: Groups) -> tuple[Rivals, tuple]:
+        edges = graph.tocoo()
+        between = edges.coords[0] != edges.coords[1]
+        row, column, mass = (a[between] for a in (*edges.coords, edges.data))
+        dot = pair_dots(sums, sums, row, column)
+        rivals, ranks = rank_rivals(
+            np.searchsorted(row, np.arange(len(sums) + 1)),
+            centroid_cosine(dot, groups.energy[row], groups.energy[column]),
+            groups.size[column],
+        )
+        return rivals, (row, column, mass, dot, ranks)
+
+    def _context(self, groups: Groups) -> Context:
+        size = groups.size
+        repeats = size.sum() - len(size)
+        cohesion = [
+            (np.sum((energy - size) / size) + 3 * nearest_[1]) / (repeats + 3)
+            for energy, nearest_ in zip(
+                (groups.energy, groups.raw_energy), self._nearest, strict=True
+            )
+        ]
+        return Context(
+            cohesion=float(cohesion[0]),
+            raw_cohesion=float(cohesion[1]),
+            nearest=self._nearest[0][0],
+            raw_nearest=self._nearest[1][0],
+            raw_mean=self._raw_mean,
+            spread=np.mean(groups.spread / size),
+            log_utterances=np.log(size.sum()),
+            log_groups=np.log(len(size)),
+            alone=np.mean(size == 1),
+            grouped=size[size > 1].sum() / size.sum(),
+        )
+
+
+def _centroid_graph(sums: Floats, sizes: Labels) -> csr_array:
+    """Join each group of several utterances to the nearest such groups."""
+    several = np.flatnonzero(sizes > 1)
+    indices = several[nearest(unit_length(sums[several]), _CENTROID_NEIGHBOURS)[0]]
+    starts = np.append(0, np.cumsum(sizes > 1)) * indices.shape[1]
+    return csr_array((np.full(indices.size, _TRACE), indices.ravel(), starts), (len(sums),) * 2)
+
+
+def _row_argmax(matrix: csr_array) -> Labels:
+    ranks = rank_rivals(matrix.indptr, matrix.data, matrix.data)[1]
+    return matrix.indices[ranks == 0]
+
+
+@njit(cache=True)
+def _pair_off(first: Labels, second: Labels, count: int) -> Labels:
+    joined = np.arange(count)
+    used = np.zeros(count, np.bool_)
+    for n in range(len(first)):
+        if not used[first[n]] and not used[second[n]]:
+            used[first[n]] = used[second[n]] = True
+            joined[first[n]] = second[n]
+    return joined

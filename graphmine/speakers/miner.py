@@ -1,0 +1,122 @@
+"""Who is who among speaker vectors, in scikit-learn's manner."""
+
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import expit
+
+from graphmine.errors import GraphmineError
+from graphmine.relational.scale_free import NEIGHBOURS, table
+from graphmine.scoring.space import Floats, Labels, standardise, usable
+from graphmine.speakers.analysis import Analysis
+from graphmine.speakers.constraints import Constraints, RowLists
+from graphmine.speakers.ranker import Ranker
+
+MAX_DIMENSIONS = 8192
+_BATCH = 1 << 19
+
+
+class RankedPairs(NamedTuple):
+    """Each utterance's likeliest matches. `score` is a natural-log likelihood ratio."""
+
+    first: Labels
+    second: Labels
+    rank: Labels  # from 1, among the pairs of `first`
+    cosine: Floats
+    snorm: Floats
+    score: Floats
+    probability: Floats
+
+
+class SpeakerMiner:
+    """Group speaker vectors by speaker, with no labels and no threshold.
+
+    `model` replaces the packaged ranker. `edges` is how many pairs `pairs_` has for each row.
+
+    After `fit`, `labels_` numbers the speakers from 0 in order of first appearance, with -1 for a
+    vector that is all zero or not finite, and `confidence_` is the probability of each label.
+    """
+
+    def __init__(self, model: Ranker | None = None, edges: int = 10) -> None:
+        self.model, self.edges = model, edges
+
+    def fit(
+        self,
+        vectors: ArrayLike,
+        recordings: ArrayLike | None = None,
+        *,
+        channels: ArrayLike | None = None,
+        together: RowLists = (),
+        apart: RowLists = (),
+        earlier: dict[str, NDArray] | None = None,
+    ) -> Self:
+        """Find the speakers of (utterances, dimensions) vectors.
+
+        Rows of one recording are never one speaker, unless `channels` puts them on one channel.
+        Each list of rows in `together` is one person, and each in `apart` is all different people.
+        `earlier` is the `state_` of a fit on the first of these rows, whose work is then reused.
+        """
+        array = _matrix(vectors)
+        self._ranker = self.model or Ranker.packaged()
+        self._rows = rows = np.flatnonzero(usable(array))
+        known = Constraints.of(len(array), recordings, channels, together, apart).take(rows)
+        self.labels_ = np.full(len(array), -1)
+        self.confidence_ = np.zeros(len(array), np.float32)
+        self.touched_ = np.ones(len(array), bool)
+        self.state_: dict[str, NDArray] = {}
+        vars(self).pop("pairs_", None)
+        self._found: Analysis | None = None
+        if len(rows) < 2:
+            self.labels_[rows], self.confidence_[rows] = 0, 1
+            return self
+        self._found = found = self._ranker.analyse(standardise(array[rows]), known)
+        self.labels_[rows] = _by_first_appearance(found.clustering.labels)
+        self.confidence_[rows] = np.where(known.pinned, 1, found.confidence())
+        return self
+
+    def fit_predict(self, vectors: ArrayLike, recordings: ArrayLike | None = None) -> Labels:
+        return self.fit(vectors, recordings).labels_
+
+    @cached_property
+    def pairs_(self) -> RankedPairs:
+        found = self._found
+        if found is None:
+            return RankedPairs._make([np.zeros(0, int)] * 3 + [np.zeros(0, np.float32)] * 4)
+        listed = found.graph.indices[:, : min(self.edges, NEIGHBOURS)]
+        first, second = np.repeat(np.arange(len(listed)), listed.shape[1]), listed.ravel()
+        cosine, snorm, score = np.empty((3, len(first)), np.float32)
+        for start in range(0, len(first), _BATCH):
+            some = slice(start, start + _BATCH)
+            columns = found.features(first[some], second[some])
+            cosine[some], snorm[some] = columns["adapted_cosine"], columns["adapted_snorm"]
+            score[some] = self._ranker.mining.score(table(columns))
+        sizes = found.voices.size
+        evidence = edge_evidence(score, sizes[first], sizes[second], len(sizes))
+        probability = expit(evidence @ self._ranker.posterior).astype(np.float32)
+        rank = np.argsort(-score.reshape(listed.shape), axis=1).argsort(axis=1).ravel() + 1
+        return RankedPairs(
+            self._rows[first], self._rows[second], rank, cosine, snorm, score, probability
+        )
+
+
+def edge_evidence(scores: NDArray, sizes: Labels, other_sizes: Labels, count: int) -> NDArray:
+    """An edge's score, its log prior from the sizes of the speakers at its ends, and 1."""
+    prior = np.log(np.sqrt(sizes * other_sizes.astype(float)) / count)
+    return np.column_stack([scores, prior, np.ones(len(scores))])
+
+
+def _matrix(vectors: ArrayLike) -> NDArray:
+    array = np.asarray(vectors)
+    if array.ndim != 2 or array.dtype.kind not in "fiu" or not array.size:
+        raise GraphmineError(
+            f"Vectors are numbers with a row for each utterance, not {array.dtype} {array.shape}."
+        )
+    if not 2 <= array.shape[1] <= MAX_DIMENSIONS:
+        raise GraphmineError(f"Vectors have 2 to {MAX_DIMENSIONS} dimensions, not {array.shape[1]}.")
+    return array if array.dtype in (np.float32, np.float64) else array.astype(np.float32)
+
+
+def _by_first_appearance(labels: Labels) -> Labels:
+    return np.argsort(np.argsort(np.unique(labels, return_index=True)[1]))[labels]

@@ -1,0 +1,101 @@
+"""Varied collections to train the ranker on, so that it leans on no one extractor or shape."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks.simulation import Extractor, Floats, long_tail
+from graphmine.relational.training import subsample
+from graphmine.scoring.space import membership, unit_length
+
+Collection = tuple[Floats, NDArray]
+
+
+class Collections:
+    """Subsamples of real sets, the same as another extractor might give them, and simulations."""
+
+    def __init__(self, real: list[Collection]) -> None:
+        self.real = [(unit_length(vectors.copy()), speakers) for vectors, speakers in real]
+        self.extractors = [Extractor.like(*labelled) for labelled in self.real]
+
+    def draw(self, seed: int) -> Collection:
+        rng = np.random.default_rng(seed)
+        source, kind = rng.integers(len(self.real)), rng.random()
+        if kind < 0.62:
+            vectors, speakers = self.real[source]
+            rows = subsample(speakers, rng)
+            vectors, speakers = vectors[rows], speakers[rows]
+            if kind < 0.27:
+                vectors = _disguise(vectors, speakers, self.extractors[source], rng)
+        else:
+            model = _vary(self.extractors[source], rng) if kind < 0.9 else _spherical(rng)
+            vectors, speakers = model.draw(_sizes(rng), rng, _log_uniform(rng, 1, 200))
+        speakers = np.unique(speakers, return_inverse=True)[1]
+        # Among a few voices, a large common offset cannot be told from one voice.
+        if speakers.max() >= 12 and rng.random() < 0.15:
+            offset = unit_length(rng.standard_normal((1, vectors.shape[1]), np.float32))
+            vectors = unit_length(vectors) + np.float32(rng.uniform(0.5, 3)) * offset
+        return vectors, speakers
+
+
+def _log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
+
+
+def _disguise(
+    vectors: Floats, speakers: NDArray, model: Extractor, rng: np.random.Generator
+) -> Floats:
+    """Change the noise level, the offset and the axes, and keep the real structure."""
+    labels = np.unique(speakers, return_inverse=True)[1]
+    sizes = np.bincount(labels)
+    if sizes.min() >= 3:
+        means = (membership(labels) @ vectors / sizes[:, None])[labels]
+        vectors = means + rng.uniform(0.3, 1) * (vectors - means)
+    else:
+        vectors = vectors + rng.uniform(0, 0.5) * rng.standard_normal(vectors.shape) @ model.within
+    vectors = vectors - rng.uniform(0, 1) * model.mean
+    if rng.random() < 0.6:
+        vectors = vectors @ rng.standard_normal((vectors.shape[1], rng.choice([96, 128, 256])))
+    if rng.random() < 0.15:
+        vectors = np.maximum(vectors, 0)
+    return vectors.astype(np.float32)
+
+
+def _vary(model: Extractor, rng: np.random.Generator) -> Extractor:
+    return replace(
+        model,
+        mean=np.float32(rng.uniform(0, 1)) * model.mean,
+        within=np.float32(_log_uniform(rng, 0.35, 1.1)) * model.within,
+        session=_log_uniform(rng, 0.02, 0.3),
+        uneven=rng.uniform(0.05, 0.3),
+    )
+
+
+def _spherical(rng: np.random.Generator) -> Extractor:
+    """An extractor whose output was whitened."""
+    axes = np.eye(rng.choice([16, 32, 64, 128, 192, 256]), dtype=np.float32)
+    noise = _log_uniform(rng, 0.05, min(len(axes) ** 0.5 / 9, 1.3))
+    session = _log_uniform(rng, 0.01, 0.3) if rng.random() < 0.5 else 0
+    return Extractor(0 * axes[0], axes, np.float32(noise) * axes, session, rng.uniform(0, 0.2))
+
+
+def _sizes(rng: np.random.Generator) -> NDArray:
+    """Draw how often each speaker is heard."""
+    utterances = int(_log_uniform(rng, 30, 3000) if rng.random() < 0.97 else 12_000)
+    shape = rng.integers(6)
+    if shape == 0:
+        return long_tail(utterances, rng, rng.uniform(1.5, 3.5))
+    if shape == 1:  # a few large speakers, perhaps only one
+        return np.maximum(utterances * rng.dirichlet(np.ones(rng.integers(1, 6))), 1).astype(int)
+    if shape == 2:  # hosts or agents, and callers who seldom come back
+        callers = 1 + (rng.random(utterances // 2) < _log_uniform(rng, 0.002, 0.3))
+        callers[callers > 1] = rng.integers(2, 7, np.count_nonzero(callers > 1))
+        hosts = int(_log_uniform(rng, 1, max(utterances // 100, 2)))
+        return np.r_[np.full(hosts, int(utterances * rng.uniform(0.3, 1.5) / hosts)), callers]
+    if shape == 3:
+        return 1 + (rng.random(utterances // 2) < rng.choice([0, 0.1, 0.5]))
+    if shape == 4:
+        return rng.integers(1, rng.choice([2, 3, 6, 20]), rng.integers(2, 9))
+    each = int(_log_uniform(rng, 2, 100))
+    return np.full(max(utterances // each, 2), each)
