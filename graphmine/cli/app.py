@@ -5,6 +5,7 @@ import sys
 import typer
 
 from graphmine.cli import clustering, collection, database, embedding, questions, scoring, training
+from graphmine.cli.options import workspace_before_command
 from graphmine.errors import GraphmineError
 
 app = typer.Typer(
@@ -14,6 +15,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.callback()(workspace_before_command)
 for group in (collection, questions, database, embedding, scoring, clustering):
     app.add_typer(group.app)
 app.add_typer(training.app, name="train")
