@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import neo4j
+import pandas as pd
 from neo4j import exceptions
 
 from graphmine.errors import GraphmineError
@@ -52,6 +53,14 @@ class Database:
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
         with self.session(neo4j.READ_ACCESS) as session:
             return session.execute_read(_rows, cypher(query), parameters)
+
+    def read_frame(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        with self.session(neo4j.READ_ACCESS) as session:
+            return session.execute_read(_frame, cypher(query), parameters)
+
+    def read_columns(self, query: str, /, **parameters: Any) -> pd.DataFrame:
+        """Read a query that returns one row of lists, which is many times quicker than rows."""
+        return pd.DataFrame(self.read(query, **parameters)[0])
 
     def write(self, query: str, /, **parameters: Any) -> list[Row]:
         """Run a query in one transaction. The driver may run it twice, so it must bear that."""
@@ -108,3 +117,8 @@ def _rows(transaction: neo4j.ManagedTransaction, text: str, parameters: Row) -> 
     result = transaction.run(text, parameters)
     keys = result.keys()
     return [dict(zip(keys, record, strict=True)) for record in result]
+
+
+def _frame(transaction: neo4j.ManagedTransaction, text: str, parameters: Row) -> pd.DataFrame:
+    result = transaction.run(text, parameters)
+    return pd.DataFrame(list(map(tuple, result)), columns=list(result.keys()))

@@ -18,6 +18,7 @@ from graphmine.store.database import Address, Database
 from graphmine.store.server import USER, LocalServer
 
 SETTINGS_FILE = "workspace.json"
+LOCK_FILE = "mining.lock"
 DEMO_FOLDER = "synthetic-calls"
 _SCHEMES = [base + tls for base in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
 
@@ -88,6 +89,12 @@ class WorkspaceFolder:
         )
         return Database(address, patience=30)
 
+    def stop(self) -> bool:
+        """Stop the workspace's own server, unless a run needs it. Tell whether it was running."""
+        _ = self.settings  # Refuses a folder that is no workspace.
+        with self.mining():
+            return self.server.stop()
+
     def use(self, uri: str | None, database: str | None = None) -> None:
         """Point the workspace at another server, once that has proved fit, or back at its own."""
         address = _other_address(uri, database) if uri else None
@@ -101,7 +108,7 @@ class WorkspaceFolder:
     @contextmanager
     def mining(self) -> Iterator[None]:
         """Keep other writers out. The system frees the lock if this process dies."""
-        lock = FileLock(self.path / "mining.lock")
+        lock = FileLock(self.path / LOCK_FILE)
         try:
             lock.acquire(timeout=0.5)
         except Timeout:
@@ -125,8 +132,11 @@ class WorkspaceFolder:
             scratch.write_text(json.dumps(asdict(settings), indent=2) + "\n", encoding="utf-8")
 
 
-def is_demo_audio(path: Path) -> bool:
-    return path.parent.name == DEMO_FOLDER and (path.parent.parent / SETTINGS_FILE).exists()
+def is_workspace_part(folder: Path) -> bool:
+    """Whether this is one of the folders that graphmine fills in a workspace."""
+    return (
+        folder.name in ("cache", "neo4j", DEMO_FOLDER) and (folder.parent / SETTINGS_FILE).exists()
+    )
 
 
 def _other_address(uri: str, database: str | None) -> Address:

@@ -15,5 +15,6 @@ def cypher(name: str) -> str:
 
 def saved_queries() -> dict[str, str]:
     """The analyst's queries, each with the first line of its comment."""
-    names = sorted(path.stem for path in FOLDER.glob("*.cypher"))
+    paths = [*sorted(FOLDER.glob("*.cypher")), *sorted(FOLDER.glob("features/*.cypher"))]
+    names = [path.relative_to(FOLDER).with_suffix("").as_posix() for path in paths]
     return {name: cypher(name).partition("\n")[0].removeprefix("// ") for name in names}

@@ -1,6 +1,5 @@
 """The stored format: its version, its constraints, and the node that describes a collection."""
 
-import uuid
 from dataclasses import dataclass
 
 from graphmine.errors import GraphmineError
@@ -8,6 +7,12 @@ from graphmine.store.database import Database
 from graphmine.store.queries import cypher
 
 FORMAT = 1
+
+# What graphmine keeps on recordings and utterances, and metadata may not overwrite.
+OWN_PROPERTIES = frozenset(
+    {"id", "name", "hash", "path", "file", "seconds", "channels", "voices"}
+    | {"number", "channel", "starts", "ends", "vector", "codebook"}
+)
 
 
 @dataclass(frozen=True)
@@ -40,16 +45,16 @@ class Run:
     number: int
     state: str
     """`adding` while vectors come in, `writing` while the answers change, then `whole`."""
-    utterances: int
-    """It mined the utterances numbered below this."""
-    reference: int
-    """Those numbered below this defined its centring and S-norm."""
-    similar: int
+    next_utterance: int | None
+    """A whole run has mined the utterances numbered below this."""
+    similar: int | None
+    """The SIMILAR edges that a whole run stored for each utterance."""
 
 
 @dataclass(frozen=True)
 class Collection:
-    id: str
+    revision: str
+    """Changes when a stored utterance changes or goes, but not when one is added."""
     extractor: Extractor
     synthetic: bool
     next_utterance: int
@@ -83,7 +88,7 @@ def read_collection(database: Database, workspace: str) -> Collection | None:
     check_format(node["format"], where)
     runs = [Run(**run) for run in runs]
     return Collection(
-        node["id"],
+        node["revision"],
         Extractor(**rows[0]["extractor"]),
         node["synthetic"],
         node["next_utterance"],
@@ -101,7 +106,6 @@ def create_collection(
             session.run(statement).consume()
     database.write(
         "store/create_collection",
-        id=uuid.uuid4().hex,
         workspace=workspace,
         format=FORMAT,
         synthetic=synthetic,

@@ -1,0 +1,1 @@
+"""Synthetic voices and calls, for the demo and for tests."""

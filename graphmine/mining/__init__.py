@@ -1,0 +1,1 @@
+"""A mining run, a stage a file. `run.py` has their order."""

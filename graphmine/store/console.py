@@ -1,0 +1,58 @@
+"""Run the analyst's own Cypher, and turn what comes back into plain values."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import neo4j
+import pandas as pd
+from neo4j import graph as entities
+from neo4j import time
+
+from graphmine.errors import GraphmineError
+from graphmine.store.database import Database
+from graphmine.store.queries import cypher, saved_queries
+
+
+def query_text(query: str) -> str:
+    """Return the Cypher itself, or that of the saved query with this name."""
+    name = query.strip().removesuffix(".cypher")
+    if not re.fullmatch(r"[\w/-]*", name):
+        return query
+    names = saved_queries()
+    if found := [saved for saved in names if name in (saved, saved.rpartition("/")[2])]:
+        return cypher(found[0])
+    raise GraphmineError(f"There is no saved query {name!r}. They are: {', '.join(names)}.")
+
+
+def run_query(
+    database: Database, text: str, parameters: Mapping[str, Any], write: bool
+) -> pd.DataFrame:
+    with database.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
+        # Read mode is only a routing hint on some servers, so the plan is asked for too.
+        if not write:
+            bare = re.sub(r"(?i)^\s*(EXPLAIN|PROFILE)\b", "", text)
+            if session.run(f"EXPLAIN {bare}", dict(parameters)).consume().query_type != "r":
+                raise GraphmineError("That query would change the database. Add --write to let it.")
+        result = session.run(text, dict(parameters))
+        rows = [[_plain(value) for value in record] for record in result]
+        return pd.DataFrame(rows, columns=list(result.keys()))
+
+
+def _plain(value: Any) -> Any:
+    match value:
+        case entities.Node() | entities.Relationship():
+            return {key: _plain(v) for key, v in value.items() if not isinstance(v, bytes)}
+        case entities.Path():
+            return list(map(_plain, value.nodes))
+        case time.DateTime():
+            return value.to_native()
+        case time.Date() | time.Time() | time.Duration():
+            return value.iso_format()
+        case bytes():
+            return value.hex()
+        case dict():
+            return {key: _plain(v) for key, v in value.items()}
+        case list():
+            return list(map(_plain, value))
+    return value
