@@ -67,11 +67,15 @@ def train_links(collections: Collections, count: int) -> LinearSvm:
         raw = standardise(vectors)
         graph = similarity_graph(raw, Space.fit(raw))
         first, second = np.random.default_rng(seed).permutation(graph.edges(), axis=1)[:, :400]
-        examples.append(Examples(graph.features(first, second), speakers[first] == speakers[second]))
+        examples.append(
+            Examples(graph.features(first, second), speakers[first] == speakers[second])
+        )
     return fit_svm(examples)
 
 
-def ask(collections: Collections, seeds: range, links: LinearSvm, network: Network | None) -> Questions:
+def ask(
+    collections: Collections, seeds: range, links: LinearSvm, network: Network | None
+) -> Questions:
     questions = []
     for seed in seeds:
         vectors, speakers = collections.draw(seed)
@@ -114,10 +118,20 @@ def train_scores(collections: Collections, seeds: range, ranker: Ranker) -> Rank
         if seed % 2:
             recognition.append(recognition_examples(ranker, raw, speakers, 200, seed))
         listed = found.graph.indices[:, :10]
-        first, place = np.random.default_rng(seed).integers(listed.shape, size=(min(len(raw), 200), 2)).T
+        first, place = (
+            np.random.default_rng(seed).integers(listed.shape, size=(min(len(raw), 200), 2)).T
+        )
         second = listed[first, place]
         sizes = found.voices.size
-        edges.append((found.features(first, second), sizes[first], sizes[second], len(raw), speakers[first] == speakers[second]))
+        edges.append(
+            (
+                found.features(first, second),
+                sizes[first],
+                sizes[second],
+                len(raw),
+                speakers[first] == speakers[second],
+            )
+        )
     svm = fit_svm(mining)
     evidence = [edge_evidence(svm.score(table(e[0])), *e[1:4]) for e in edges]
     line = LogisticRegression(fit_intercept=False)

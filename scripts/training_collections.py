@@ -36,7 +36,17 @@ class Collections:
         if speakers.max() >= 12 and rng.random() < 0.15:
             offset = unit_length(rng.standard_normal((1, vectors.shape[1]), np.float32))
             vectors = unit_length(vectors) + np.float32(rng.uniform(0.5, 3)) * offset
+        if rng.random() < 0.08:
+            return _with_copies(vectors, speakers, rng)
         return vectors, speakers
+
+
+def _with_copies(vectors: Floats, speakers: NDArray, rng: np.random.Generator) -> Collection:
+    """Add some utterances again, as they would be after transcoding."""
+    again = np.flatnonzero(rng.random(len(vectors)) < rng.choice([0.05, 0.3, 1]))
+    scale = rng.choice([0, 0.03, 0.15]) * vectors[again].std(axis=1, keepdims=True)
+    copies = vectors[again] + scale * rng.standard_normal((len(again), vectors.shape[1]))
+    return np.vstack([vectors, copies], dtype=np.float32), np.append(speakers, speakers[again])
 
 
 def _log_uniform(rng: np.random.Generator, low: float, high: float) -> float:

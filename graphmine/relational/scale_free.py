@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from graphmine.relational.graphs import knn_graph
 from graphmine.relational.neighbourhood import overlap
-from graphmine.relational.neighbours import Indices, pair_dots
+from graphmine.relational.neighbours import Indices, listed, pair_dots
 from graphmine.relational.paths import n_step_markov, shortest_path
 from graphmine.scoring.space import Floats, Labels, Points, unit_length
 
@@ -78,12 +78,6 @@ def path_features(links: csr_array, first: Labels, second: Labels) -> Columns:
 def both_sides(name: str, one: NDArray, other: NDArray) -> Columns:
     """Order a value of each side, so that swapping the sides changes nothing."""
     return {f"{name}_min": np.minimum(one, other), f"{name}_max": np.maximum(one, other)}
-
-
-def listed(indices: Indices, values: Floats, columns: int) -> csr_array:
-    """The sparse matrix with `values` at each row's `indices`."""
-    starts = np.arange(len(indices) + 1) * indices.shape[1]
-    return csr_array((values.ravel(), indices.ravel(), starts), (len(indices), columns))
 
 
 def table(columns: Columns) -> Floats:

@@ -67,11 +67,6 @@ class Space:
         return Points(raw, unit, unit @ self.cohort_mean, np.sqrt(variance))
 
 
-def usable(vectors: NDArray[np.floating]) -> NDArray[np.bool_]:
-    """Mark the rows that are finite and not all zero."""
-    return np.isfinite(vectors).all(axis=1) & vectors.any(axis=1)
-
-
 def standardise(vectors: NDArray[np.floating]) -> Floats:
     """Take off what differs between extractors and says nothing of a voice: length and offset."""
     scaled = (vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.float32, copy=False)

@@ -33,29 +33,38 @@ class Analysis:
     plain: Space  # centred on the utterances
     adapted: Space  # centred on the speakers found, with their WCCN
     graph: SimilarityGraph
+    links: csr_array
     clustering: Clustering
+    held: Floats | None = None  # the confidence of the rows outside the clustering's focus
 
     @cached_property
     def chances(self) -> csr_array:
-        return self.clustering.chances()
+        """(utterances, speakers): the probability of belonging with the rest of each."""
+        labels, chances = self.clustering.labels, self.clustering.chances()
+        if self.held is None:
+            return chances
+        rows = np.flatnonzero(~self.clustering.near & (np.bincount(labels)[labels] > 1))
+        return chances + csr_array((self.held[rows], (rows, labels[rows])), chances.shape)
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """The probability that each utterance is with its speaker or, if alone, with no other."""
+        labels, chances = self.clustering.labels, self.chances
+        own = chances[np.arange(len(labels)), labels]
+        fresh = np.where(np.bincount(labels)[labels] > 1, own, 1 - chances.max(axis=1).toarray())
+        return fresh if self.held is None else np.where(self.clustering.near, fresh, self.held)
 
     @cached_property
     def voices(self) -> Voices:
         found = self.clustering
         return Voices(self.adapted, found.points, found.labels, self.chances, found.cohesion())
 
-    def confidence(self) -> Floats:
-        """The probability that each utterance is with its speaker or, if alone, with no other."""
-        labels, chances = self.clustering.labels, self.chances
-        own = chances[np.arange(len(labels)), labels]
-        return np.where(np.bincount(labels)[labels] > 1, own, 1 - chances.max(axis=1).toarray())
-
     def features(self, first: Labels, second: Labels) -> Columns:
         """Describe pairs of utterances for the SVM that scores them."""
         first, second = np.minimum(first, second), np.maximum(first, second)
         return {
             **self.graph.features(first, second),
-            **path_features(self.clustering.links, first, second),
+            **path_features(self.links, first, second),
             **self.voices.features(first, second),
         }
 
@@ -94,7 +103,7 @@ def analyse(
     adapted = Space.fit(raw, clustering.labels)
     clustering.use(adapted.place(raw))
     settle(clustering)
-    return Analysis(plain, adapted, graph, clustering)
+    return Analysis(plain, adapted, graph, links, clustering)
 
 
 def settle(clustering: Clustering) -> None:

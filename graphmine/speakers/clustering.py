@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
@@ -37,7 +38,17 @@ class Clustering:
     ) -> None:
         self.links, self.constraints, self.network = links, constraints, network
         self.labels: Labels = constraints.together
+        self.near = np.ones(links.shape[0], bool)
         self.use(points)
+
+    def focus(self, near: NDArray[np.bool_]) -> None:
+        """From now on, move only these utterances and merge only the groups that hold them."""
+        edges = self.links.tocoo()
+        keep = near[edges.coords[0]] | near[edges.coords[1]]
+        self.near = near
+        self.links = csr_array(
+            (edges.data[keep], tuple(end[keep] for end in edges.coords)), edges.shape
+        )
 
     def use(self, points: Points) -> None:
         """Measure in this space from now on."""
@@ -59,7 +70,7 @@ class Clustering:
         graph = members @ self.links @ members.T
         if len(sums) < len(self.labels):
             # The sessions of a large speaker can each fill their own neighbour lists.
-            close = _centroid_graph(sums, np.bincount(self.labels))
+            close = self._centroid_graph(sums)
             graph = graph + close + close.T
         for probability in probabilities:
             while len(sums) > 1:
@@ -89,10 +100,10 @@ class Clustering:
         members = membership(self.labels)
         sums, raw_sums = members @ self.points.unit, members @ self.points.raw
         groups = self._groups(sums, raw_sums)
-        close = _centroid_graph(sums, np.bincount(self.labels))
+        close = self._centroid_graph(sums)
         graph = (self.links @ members.T + _TRACE * members.T + close[self.labels]).tocoo()
         row, group = graph.coords
-        keep = (self.labels[row] != group) | (groups.size[group] > 1)
+        keep = self.near[row] & ((self.labels[row] != group) | (groups.size[group] > 1))
         row, group, mass = row[keep], group[keep], graph.data[keep]
 
         own = (self.labels[row] == group).astype(np.float32)
@@ -132,7 +143,8 @@ class Clustering:
         """Pair groups off, each at most once, and return each one's new label."""
         groups = self._groups(sums, raw_sums)
         rivals, (row, column, mass, dot, ranks) = self._rivals(graph, sums, groups)
-        keep = np.flatnonzero(ranks < _JUDGED_RANKS)
+        near = np.bincount(self.labels, self.near) > 0
+        keep = np.flatnonzero((ranks < _JUDGED_RANKS) & near[row] & near[column])
         order = np.lexsort((groups.spread, groups.size)).argsort()
         swap = order[row[keep]] > order[column[keep]]
         small = np.where(swap, column[keep], row[keep])
@@ -179,6 +191,14 @@ class Clustering:
         """Training overrides this to see each question with its answer."""
         return self.network.log_odds(features)
 
+    def _centroid_graph(self, sums: Floats) -> csr_array:
+        """Join each group of several utterances to the nearest such groups."""
+        several = (np.bincount(self.labels) > 1) & (np.bincount(self.labels, self.near) > 0)
+        rows = np.flatnonzero(several)
+        ends = rows[nearest(unit_length(sums[rows]), _CENTROID_NEIGHBOURS)[0]]
+        starts = np.append(0, np.cumsum(several)) * ends.shape[1]
+        return csr_array((np.full(ends.size, _TRACE), ends.ravel(), starts), (len(sums),) * 2)
+
     def _groups(self, sums: Floats, raw_sums: Floats) -> Groups:
         size, _, _, mean, spread, mass = (
             np.bincount(self.labels, column).astype(np.float32) for column in self._alone
@@ -219,14 +239,6 @@ class Clustering:
             alone=np.mean(size == 1),
             grouped=size[size > 1].sum() / size.sum(),
         )
-
-
-def _centroid_graph(sums: Floats, sizes: Labels) -> csr_array:
-    """Join each group of several utterances to the nearest such groups."""
-    several = np.flatnonzero(sizes > 1)
-    indices = several[nearest(unit_length(sums[several]), _CENTROID_NEIGHBOURS)[0]]
-    starts = np.append(0, np.cumsum(sizes > 1)) * indices.shape[1]
-    return csr_array((np.full(indices.size, _TRACE), indices.ravel(), starts), (len(sums),) * 2)
 
 
 def _row_argmax(matrix: csr_array) -> Labels:

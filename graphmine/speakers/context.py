@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, diags_array
 
 from graphmine.relational.neighbours import pair_dots
 from graphmine.relational.scale_free import Columns, both_sides
-from graphmine.scoring.space import Floats, Labels, Points, Space, membership, unit_length
+from graphmine.scoring.space import Labels, Points, Space, membership, unit_length
 
 
 class Voices:
@@ -62,7 +62,10 @@ class Voices:
             **both_sides("to_voice", *(dot / spread for dot in across)),
             **both_sides(
                 "below_own_voice",
-                *((self.fit[one] - dot) / spread for dot, (one, _) in zip(across, sides, strict=True)),
+                *(
+                    (self.fit[one] - dot) / spread
+                    for dot, (one, _) in zip(across, sides, strict=True)
+                ),
             ),
             "same_speaker_share": np.minimum(together, 1),
             "log_same_speaker_share": np.log(together + 1e-3),

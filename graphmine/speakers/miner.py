@@ -8,8 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
 from graphmine.errors import GraphmineError
-from graphmine.relational.scale_free import NEIGHBOURS, table
-from graphmine.scoring.space import Floats, Labels, standardise, usable
+from graphmine.relational.scale_free import table
+from graphmine.scoring.backend import usable
+from graphmine.scoring.space import Floats, Labels, standardise
+from graphmine.speakers import growth
 from graphmine.speakers.analysis import Analysis
 from graphmine.speakers.constraints import Constraints, RowLists
 from graphmine.speakers.ranker import Ranker
@@ -50,7 +52,7 @@ class SpeakerMiner:
         channels: ArrayLike | None = None,
         together: RowLists = (),
         apart: RowLists = (),
-        earlier: dict[str, NDArray] | None = None,
+        earlier: growth.State | None = None,
     ) -> Self:
         """Find the speakers of (utterances, dimensions) vectors.
 
@@ -65,15 +67,23 @@ class SpeakerMiner:
         self.labels_ = np.full(len(array), -1)
         self.confidence_ = np.zeros(len(array), np.float32)
         self.touched_ = np.ones(len(array), bool)
-        self.state_: dict[str, NDArray] = {}
+        self.state_: growth.State = {}
         vars(self).pop("pairs_", None)
         self._found: Analysis | None = None
         if len(rows) < 2:
             self.labels_[rows], self.confidence_[rows] = 0, 1
             return self
-        self._found = found = self._ranker.analyse(standardise(array[rows]), known)
+        raw = standardise(array if len(rows) == len(array) else array[rows])
+        digest = growth.premises(self._ranker, together, apart)
+        if earlier and growth.can_grow(earlier, digest, len(rows)):
+            found, fitted = growth.grow(earlier, raw, known, self._ranker), int(earlier["fitted"])
+            old = len(earlier["labels"])
+            self.touched_[rows[:old]] = (found.graph.indices[:old, : self.edges] >= old).any(axis=1)
+        else:
+            found, fitted = self._ranker.analyse(raw, known), len(rows)
+        self._found, self.state_ = found, growth.save(found, digest, fitted)
         self.labels_[rows] = _by_first_appearance(found.clustering.labels)
-        self.confidence_[rows] = np.where(known.pinned, 1, found.confidence())
+        self.confidence_[rows] = np.where(known.pinned, 1, found.confidence)
         return self
 
     def fit_predict(self, vectors: ArrayLike, recordings: ArrayLike | None = None) -> Labels:
@@ -84,8 +94,9 @@ class SpeakerMiner:
         found = self._found
         if found is None:
             return RankedPairs._make([np.zeros(0, int)] * 3 + [np.zeros(0, np.float32)] * 4)
-        listed = found.graph.indices[:, : min(self.edges, NEIGHBOURS)]
-        first, second = np.repeat(np.arange(len(listed)), listed.shape[1]), listed.ravel()
+        touched = np.flatnonzero(self.touched_[self._rows])
+        listed = found.graph.indices[touched, : self.edges]
+        first, second = np.repeat(touched, listed.shape[1]), listed.ravel()
         cosine, snorm, score = np.empty((3, len(first)), np.float32)
         for start in range(0, len(first), _BATCH):
             some = slice(start, start + _BATCH)
@@ -114,7 +125,9 @@ def _matrix(vectors: ArrayLike) -> NDArray:
             f"Vectors are numbers with a row for each utterance, not {array.dtype} {array.shape}."
         )
     if not 2 <= array.shape[1] <= MAX_DIMENSIONS:
-        raise GraphmineError(f"Vectors have 2 to {MAX_DIMENSIONS} dimensions, not {array.shape[1]}.")
+        raise GraphmineError(
+            f"Vectors have 2 to {MAX_DIMENSIONS} dimensions, not {array.shape[1]}."
+        )
     return array if array.dtype in (np.float32, np.float64) else array.astype(np.float32)
 
 

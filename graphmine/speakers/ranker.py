@@ -12,7 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 from graphmine.errors import GraphmineError
 from graphmine.relational.scale_free import table
 from graphmine.relational.svm import LinearSvm
-from graphmine.scoring.space import Floats, Space, standardise, usable
+from graphmine.scoring.backend import usable
+from graphmine.scoring.space import Floats, Space, standardise
 from graphmine.speakers.analysis import Analysis, analyse
 from graphmine.speakers.constraints import Constraints
 from graphmine.speakers.network import Network

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from graphmine.relational.neighbours import Indices, nearest_in, pair_dots
-from graphmine.relational.scale_free import NEIGHBOURS, Columns, both_sides, listed
+from graphmine.relational.neighbours import Indices, listed, nearest_in, pair_dots
+from graphmine.relational.scale_free import NEIGHBOURS, Columns, both_sides
 from graphmine.scoring.space import Floats, Points, Space, unit_length
 
 _SHARPNESS = 1.5  # of the weights on neighbours, for each unit of S-norm
