@@ -76,7 +76,7 @@ def clustering(one: LabelledSet, miner: SpeakerMiner) -> dict[str, float]:
 
 
 def assignments(one: LabelledSet, miner: SpeakerMiner) -> pd.DataFrame:
-    """An utterance is right if half the rest of its group is its speaker, or it is rightly alone."""
+    """An utterance is right with a group that is half its speaker's, or alone if heard once."""
     frame = pd.DataFrame({"found": miner.labels_, "true": one.speakers})
     size, heard, both = (
         frame.groupby(keys).transform("size") for keys in ("found", "true", ["found", "true"])

@@ -61,7 +61,8 @@ def main() -> None:
             _, precision, recall = judge(labels)
             f = b_cubed(labels, speakers).f
             print(
-                f"like {real.name}, {name}: precision {precision:.2f}, recall {recall:.2f}, B-cubed F {f:.3f}"
+                f"like {real.name}, {name}: precision {precision:.2f}, recall {recall:.2f}, "
+                f"B-cubed F {f:.3f}"
             )
 
 

@@ -1,6 +1,6 @@
 """Train the packaged ranker on the `train` speakers and on simulated collections.
 
-python -m scripts.train_ranker SHARED SETS, where SETS is the folder that benchmarks.speaker_sets fills.
+python -m scripts.train_ranker SHARED SETS, where benchmarks.speaker_sets has filled SETS.
 """
 
 import argparse
@@ -23,8 +23,8 @@ from graphmine.scoring.space import Floats, Labels, Space, membership, standardi
 from graphmine.speakers.analysis import analyse, similarity_graph
 from graphmine.speakers.clustering import Clustering
 from graphmine.speakers.constraints import Constraints
-from graphmine.speakers.miner import edge_evidence
 from graphmine.speakers.network import Network
+from graphmine.speakers.pairs import edge_evidence
 from graphmine.speakers.ranker import PACKAGED, Ranker
 from graphmine.speakers.training import Examples, fit_svm, mining_examples, recognition_examples
 from scripts.training_collections import Collections

@@ -102,13 +102,5 @@ def analyse(
     clustering.merge(0.95, 0.8)
     adapted = Space.fit(raw, clustering.labels)
     clustering.use(adapted.place(raw))
-    settle(clustering)
+    clustering.settle()
     return Analysis(plain, adapted, graph, links, clustering)
-
-
-def settle(clustering: Clustering) -> None:
-    """Finish a partition. Merging asks for better than even odds, as a wrong join costs more."""
-    clustering.merge(0.8)
-    clustering.reassign(0.5)
-    clustering.merge(0.6)
-    clustering.reassign(0.5)

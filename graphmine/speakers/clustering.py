@@ -38,6 +38,7 @@ class Clustering:
     ) -> None:
         self.links, self.constraints, self.network = links, constraints, network
         self.labels: Labels = constraints.together
+        self.opinions: csr_array | None = None  # what other evidence adds to some pairs' log-odds
         self.near = np.ones(links.shape[0], bool)
         self.use(points)
 
@@ -63,6 +64,16 @@ class Clustering:
         total = points.raw.sum(axis=0, dtype=np.float64)
         self._raw_mean = (total @ total - len(one)) / (len(one) * (len(one) - 1))
 
+    def settle(self) -> None:
+        self.merge(0.8)
+        self.reassign(0.5)
+        self.revise()
+
+    def revise(self) -> None:
+        """The last pass. Merging asks for better than even odds, as a wrong join costs more."""
+        self.merge(0.6)
+        self.reassign(0.5)
+
     def merge(self, *probabilities: float) -> None:
         """Join pairs of groups while they are this likely to be one speaker, surest first."""
         members = membership(self.labels)
@@ -86,14 +97,9 @@ class Clustering:
                 if merges < len(sums) // 500:
                     break
 
-    def reassign(self, probability: float) -> csr_array:
-        """Lift out each utterance and put it with its likeliest group, or alone.
-
-        Returns the (utterances, groups) probabilities, in the groups as they were.
-        """
-        chances = self.chances()
-        self.labels = self.constraints.seat(chances, self.labels, probability)
-        return chances
+    def reassign(self, probability: float) -> None:
+        """Lift out each utterance and put it with its likeliest group, or alone."""
+        self.labels = self.constraints.seat(self.chances(), self.labels, probability)
 
     def chances(self) -> csr_array:
         """Return the probability that each utterance belongs with (the rest of) each group."""
@@ -131,6 +137,7 @@ class Clustering:
             moving=True,
         )
         log_odds -= self.constraints.move_cost(self.labels, row, group)
+        log_odds += self._opinion(np.arange(len(self.labels)), row, group)
         return csr_array((expit(log_odds) + _TRACE**2, (row, group)), graph.shape)
 
     def cohesion(self) -> float:
@@ -159,6 +166,7 @@ class Clustering:
             self._context(groups),
             moving=False,
         )
+        log_odds += self._opinion(self.labels, small, large)
         likely = np.flatnonzero(log_odds > floor)
         log_odds[likely] -= self.constraints.merge_cost(self.labels, small[likely], large[likely])
         likely = likely[log_odds[likely] > floor]
@@ -190,6 +198,16 @@ class Clustering:
     def _log_odds(self, features: Floats, first: Labels, second: Labels, moving: bool) -> Floats:
         """Training overrides this to see each question with its answer."""
         return self.network.log_odds(features)
+
+    def _opinion(self, units: Labels, first: Labels, second: Labels) -> Floats | float:
+        """The mean opinion on the pairs between a unit and a group. A pair sways one utterance."""
+        if self.opinions is None or not len(first):
+            return 0
+        left, right = membership(units), membership(self.labels).T
+        total, count = (
+            (left @ pairs @ right)[first, second] for pairs in (self.opinions, self.opinions != 0)
+        )
+        return total / np.maximum(count, np.bincount(units)[first])
 
     def _centroid_graph(self, sums: Floats) -> csr_array:
         """Join each group of several utterances to the nearest such groups."""

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from graphmine.relational.neighbours import extend
 from graphmine.relational.scale_free import NEIGHBOURS, SimilarityGraph
 from graphmine.scoring.space import Floats, Space, compact
-from graphmine.speakers.analysis import Analysis, link_probabilities, settle
+from graphmine.speakers.analysis import Analysis, link_probabilities
 from graphmine.speakers.clustering import Clustering
 from graphmine.speakers.constraints import Constraints, RowLists
 from graphmine.speakers.ranker import Ranker
@@ -78,6 +78,6 @@ def grow(earlier: State, raw: Floats, constraints: Constraints, ranker: Ranker) 
     clustering.labels = compact(np.append(earlier["labels"], old + np.arange(count - old)))
     clustering.focus(near)
     clustering.merge(0.95)
-    settle(clustering)
+    clustering.settle()
     held = np.append(earlier["confidence"], np.zeros(count - old, np.float32))
     return Analysis(plain, adapted, graph, links, clustering, held)

@@ -1,35 +1,22 @@
 """Who is who among speaker vectors, in scikit-learn's manner."""
 
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import expit
 
 from graphmine.errors import GraphmineError
-from graphmine.relational.scale_free import table
+from graphmine.relational.scale_free import NEIGHBOURS
 from graphmine.scoring.backend import usable
-from graphmine.scoring.space import Floats, Labels, standardise
+from graphmine.scoring.space import Labels, standardise
 from graphmine.speakers import growth
 from graphmine.speakers.analysis import Analysis
 from graphmine.speakers.constraints import Constraints, RowLists
+from graphmine.speakers.pairs import RankedPairs, SecondOpinion, rank_pairs, reconsider
 from graphmine.speakers.ranker import Ranker
 
 MAX_DIMENSIONS = 8192
-_BATCH = 1 << 19
-
-
-class RankedPairs(NamedTuple):
-    """Each utterance's likeliest matches. `score` is a natural-log likelihood ratio."""
-
-    first: Labels
-    second: Labels
-    rank: Labels  # from 1, among the pairs of `first`
-    cosine: Floats
-    snorm: Floats
-    score: Floats
-    probability: Floats
 
 
 class SpeakerMiner:
@@ -53,14 +40,18 @@ class SpeakerMiner:
         together: RowLists = (),
         apart: RowLists = (),
         earlier: growth.State | None = None,
+        second_opinion: SecondOpinion | None = None,
     ) -> Self:
         """Find the speakers of (utterances, dimensions) vectors.
 
         Rows of one recording are never one speaker, unless `channels` puts them on one channel.
         Each list of rows in `together` is one person, and each in `apart` is all different people.
         `earlier` is the `state_` of a fit on the first of these rows, whose work is then reused.
+        `second_opinion` is asked once, for new scores of the doubtful pairs, least sure first.
         """
         array = _matrix(vectors)
+        if not 1 <= self.edges <= NEIGHBOURS:
+            raise GraphmineError(f"An utterance has 1 to {NEIGHBOURS} edges, not {self.edges}.")
         self._ranker = self.model or Ranker.packaged()
         self._rows = rows = np.flatnonzero(usable(array))
         known = Constraints.of(len(array), recordings, channels, together, apart).take(rows)
@@ -81,6 +72,15 @@ class SpeakerMiner:
             self.touched_[rows[:old]] = (found.graph.indices[:old, : self.edges] >= old).any(axis=1)
         else:
             found, fitted = self._ranker.analyse(raw, known), len(rows)
+        if second_opinion:
+            ask = second_opinion
+            found = reconsider(
+                found,
+                self._ranker,
+                self._touched(),
+                self.edges,
+                lambda first, second, scores: ask(rows[first], rows[second], scores),
+            )
         self._found, self.state_ = found, growth.save(found, digest, fitted)
         self.labels_[rows] = _by_first_appearance(found.clustering.labels)
         self.confidence_[rows] = np.where(known.pinned, 1, found.confidence)
@@ -91,31 +91,15 @@ class SpeakerMiner:
 
     @cached_property
     def pairs_(self) -> RankedPairs:
-        found = self._found
-        if found is None:
-            return RankedPairs._make([np.zeros(0, int)] * 3 + [np.zeros(0, np.float32)] * 4)
-        touched = np.flatnonzero(self.touched_[self._rows])
-        listed = found.graph.indices[touched, : self.edges]
-        first, second = np.repeat(touched, listed.shape[1]), listed.ravel()
-        cosine, snorm, score = np.empty((3, len(first)), np.float32)
-        for start in range(0, len(first), _BATCH):
-            some = slice(start, start + _BATCH)
-            columns = found.features(first[some], second[some])
-            cosine[some], snorm[some] = columns["adapted_cosine"], columns["adapted_snorm"]
-            score[some] = self._ranker.mining.score(table(columns))
-        sizes = found.voices.size
-        evidence = edge_evidence(score, sizes[first], sizes[second], len(sizes))
-        probability = expit(evidence @ self._ranker.posterior).astype(np.float32)
-        rank = np.argsort(-score.reshape(listed.shape), axis=1).argsort(axis=1).ravel() + 1
-        return RankedPairs(
-            self._rows[first], self._rows[second], rank, cosine, snorm, score, probability
-        )
+        if self._found is None:
+            none, empty = np.zeros(0, int), np.zeros(0, np.float32)
+            return RankedPairs(none, none, none, empty, empty, empty, empty)
+        rows = self._rows
+        pairs = rank_pairs(self._found, self._ranker, self._touched(), self.edges)
+        return pairs._replace(first=rows[pairs.first], second=rows[pairs.second])
 
-
-def edge_evidence(scores: NDArray, sizes: Labels, other_sizes: Labels, count: int) -> NDArray:
-    """An edge's score, its log prior from the sizes of the speakers at its ends, and 1."""
-    prior = np.log(np.sqrt(sizes * other_sizes.astype(float)) / count)
-    return np.column_stack([scores, prior, np.ones(len(scores))])
+    def _touched(self) -> Labels:
+        return np.flatnonzero(self.touched_[self._rows])
 
 
 def _matrix(vectors: ArrayLike) -> NDArray:

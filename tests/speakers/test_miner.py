@@ -141,3 +141,17 @@ def test_memory_holds_no_square_matrix():
     tracemalloc.stop()
     assert peak < len(vectors) ** 2 / 2
     assert b_cubed(labels, speakers).f > 0.999
+
+
+def test_a_second_opinion_decides_doubtful_pairs():
+    vectors, speakers = voices([3] * 100, noise=1.5)
+    asked = []
+
+    def oracle(first, second, scores):
+        asked.append((first, second))
+        return scores + np.where(speakers[first] == speakers[second], 6, -6)
+
+    plain, helped = SpeakerMiner().fit(vectors), SpeakerMiner().fit(vectors, second_opinion=oracle)
+    [(first, second)] = asked
+    assert set(zip(first, second, strict=True)) <= set(zip(*helped.pairs_[:2], strict=True))
+    assert 1 - b_cubed(helped.labels_, speakers).f < 0.7 * (1 - b_cubed(plain.labels_, speakers).f)
