@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from graphmine.errors import GraphmineError
 from graphmine.feedback import Feedback, counted, some
 from graphmine.formats.vectors import VectorSet
-from graphmine.scoring.space import usable
+from graphmine.scoring.backend import usable
 from graphmine.speakers.miner import MAX_DIMENSIONS
 from graphmine.store import cache, utterances
 from graphmine.store.graph import Graph
