@@ -8,6 +8,9 @@ from contextlib import closing
 
 import pytest
 
+# The tests' servers live too briefly to repay Java's optimising compiler.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
+
 
 @pytest.fixture(scope="session")
 def server_address(tmp_path_factory):
@@ -63,3 +66,72 @@ def workspace(database, tmp_path, monkeypatch):
     workspace = Workspace(tmp_path / "workspace")
     workspace.use(database.address.uri)
     return workspace
+
+
+@pytest.fixture
+def messages(workspace):
+    """What the workspace has said."""
+    from graphmine.feedback import Feedback
+
+    said = []
+    workspace.feedback = Feedback(said.append)
+    return said
+
+
+@pytest.fixture
+def command(workspace, monkeypatch, capsys):
+    """Run the command line on the workspace, in this process, and get its standard output.
+
+    A failure raises SystemExit with its message.
+    """
+    from graphmine.cli.app import main
+
+    def run(*words):
+        monkeypatch.setenv("GRAPHMINE_WORKSPACE", str(workspace.path))
+        monkeypatch.setattr("sys.argv", ["graphmine", *map(str, words)])
+        capsys.readouterr()
+        try:
+            main()
+        except SystemExit as end:
+            if end.code:
+                raise
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def vector_file(tmp_path):
+    """Write the vectors of easy speakers. An id's first letter is its speaker; the id fixes the
+    vector."""
+    import numpy as np
+
+    from graphmine.formats.vectors import VectorSet, write_vectors
+
+    def noise(text):
+        return np.random.default_rng(list(text.encode())).standard_normal(128)
+
+    def write(ids, name="vectors.npz", **model):
+        vectors = np.array([noise(id[0]) + 0.35 * noise(f"/{id}") for id in ids], np.float32)
+        write_vectors(tmp_path / name, VectorSet(list(ids), vectors, **model))
+        return tmp_path / name
+
+    return write
+
+
+@pytest.fixture
+def snapshot(run_cypher):
+    """Get every node and edge with its properties, in a form that can be compared."""
+
+    def take(without=()):
+        rows = run_cypher(
+            "MATCH (n) WHERE NOT labels(n)[0] IN $without "
+            "RETURN labels(n) AS labels, properties(n) AS node, "
+            "COLLECT { MATCH (n)-[e]->(m) RETURN [type(e), m.id, properties(e)] "
+            "ORDER BY type(e), m.id } AS edges ORDER BY labels, n.id, n.number",
+            without=list(without),
+        )
+        assert rows
+        return rows
+
+    return take

@@ -48,15 +48,19 @@ def shut_down(process: psutil.Process) -> None:
 def keep(home: Path, server: psutil.Process, port: int, idle_seconds: float) -> None:
     """Watch `server` until it ends. Any open connection, such as a Browser tab's, counts as use."""
     used = home / USED_FILE
+    # Listing sockets is dear, so it is done less often than the check on the folder.
+    look_seconds, next_look = min(idle_seconds / 4, 20), 0.0
     while is_alive(server):
         try:
             if int((home / PID_FILE).read_bytes()) != server.pid:
                 break
-            with FileLock(home / LOCK_FILE):
-                if has_socket(server, port, psutil.CONN_ESTABLISHED):
-                    used.touch()
-                elif time.time() - used.stat().st_mtime > idle_seconds:
-                    shut_down(server)
+            if time.monotonic() > next_look:
+                next_look = time.monotonic() + look_seconds
+                with FileLock(home / LOCK_FILE):
+                    if has_socket(server, port, psutil.CONN_ESTABLISHED):
+                        used.touch()
+                    elif time.time() - used.stat().st_mtime > idle_seconds:
+                        shut_down(server)
         except FileNotFoundError:
             break
         time.sleep(1)
