@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 from benchmarks.simulation import Extractor, Floats, long_tail
 from graphmine.relational.training import subsample
-from graphmine.scoring.space import membership, unit_length
+from graphmine.scoring.space import compact, membership, unit_length
 
 Collection = tuple[Floats, NDArray]
+
+LARGEST = 12_000  # Both passes of the analysis then see every row.
 
 
 class Collections:
@@ -31,12 +33,12 @@ class Collections:
         else:
             model = _vary(self.extractors[source], rng) if kind < 0.9 else _spherical(rng)
             vectors, speakers = model.draw(_sizes(rng), rng, _log_uniform(rng, 1, 200))
-        speakers = np.unique(speakers, return_inverse=True)[1]
+        vectors, speakers = vectors[:LARGEST], compact(speakers[:LARGEST])
         # Among a few voices, a large common offset cannot be told from one voice.
         if speakers.max() >= 12 and rng.random() < 0.15:
             offset = unit_length(rng.standard_normal((1, vectors.shape[1]), np.float32))
             vectors = unit_length(vectors) + np.float32(rng.uniform(0.5, 3)) * offset
-        if rng.random() < 0.08:
+        if rng.random() < 0.08 and 2 * len(vectors) < LARGEST:
             return _with_copies(vectors, speakers, rng)
         return vectors, speakers
 
@@ -92,7 +94,7 @@ def _spherical(rng: np.random.Generator) -> Extractor:
 
 def _sizes(rng: np.random.Generator) -> NDArray:
     """Draw how often each speaker is heard."""
-    utterances = int(_log_uniform(rng, 30, 3000) if rng.random() < 0.97 else 12_000)
+    utterances = int(_log_uniform(rng, 30, 3000) if rng.random() < 0.97 else LARGEST)
     shape = rng.integers(6)
     if shape == 0:
         return long_tail(utterances, rng, rng.uniform(1.5, 3.5))

@@ -26,12 +26,12 @@ from graphmine.speakers.network import Network
 # Edges of a neighbour graph are about this much more often false than true, in log-odds.
 _EDGE_PRIOR = -0.5
 _BATCH = 1 << 20
+_SAMPLE = 12_000  # utterances that the space is learnt from
 
 
 @dataclass(frozen=True)
 class Analysis:
-    plain: Space  # centred on the utterances
-    adapted: Space  # centred on the speakers found, with their WCCN
+    space: Space
     graph: SimilarityGraph
     links: csr_array
     clustering: Clustering
@@ -57,15 +57,16 @@ class Analysis:
     @cached_property
     def voices(self) -> Voices:
         found = self.clustering
-        return Voices(self.adapted, found.points, found.labels, self.chances, found.cohesion())
+        return Voices(self.space, found.points, found.labels, self.chances, found.cohesion())
 
     def features(self, first: Labels, second: Labels) -> Columns:
         """Describe pairs of utterances for the SVM that scores them."""
         first, second = np.minimum(first, second), np.maximum(first, second)
+        local = self.graph.features(first, second)
         return {
-            **self.graph.features(first, second),
+            **local,
             **path_features(self.links, first, second),
-            **self.voices.features(first, second),
+            **self.voices.features(first, second, local["snorm"]),
         }
 
 
@@ -95,12 +96,17 @@ def analyse(
     start: Callable[[Points, csr_array, Constraints, Network], Clustering] = Clustering,
 ) -> Analysis:
     """Find the speakers of two or more `standardise`d vectors."""
-    plain = Space.fit(raw)
-    graph = similarity_graph(raw, plain)
-    links = link_probabilities(graph, link_svm, *graph.edges())
-    clustering = start(graph.points, links, constraints, network)
-    clustering.merge(0.95, 0.8)
-    adapted = Space.fit(raw, clustering.labels)
-    clustering.use(adapted.place(raw))
-    clustering.settle()
-    return Analysis(plain, adapted, graph, links, clustering)
+
+    def begin(rows: Floats, space: Space, known: Constraints) -> Analysis:
+        graph = similarity_graph(rows, space)
+        links = link_probabilities(graph, link_svm, *graph.edges())
+        clustering = start(graph.points, links, known, network)
+        clustering.merge(0.95, 0.8)
+        return Analysis(space, graph, links, clustering)
+
+    # A first pass finds speakers enough to learn what varies within one, and to count each once.
+    sample = np.sort(np.random.default_rng(0).permutation(len(raw))[:_SAMPLE])
+    rough = begin(raw[sample], Space.fit(raw[sample]), constraints.take(sample))
+    found = begin(raw, Space.fit(raw[sample], rough.clustering.labels), constraints)
+    found.clustering.settle()
+    return found

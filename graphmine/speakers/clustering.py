@@ -40,19 +40,6 @@ class Clustering:
         self.labels: Labels = constraints.together
         self.opinions: csr_array | None = None  # what other evidence adds to some pairs' log-odds
         self.near = np.ones(links.shape[0], bool)
-        self.use(points)
-
-    def focus(self, near: NDArray[np.bool_]) -> None:
-        """From now on, move only these utterances and merge only the groups that hold them."""
-        edges = self.links.tocoo()
-        keep = near[edges.coords[0]] | near[edges.coords[1]]
-        self.near = near
-        self.links = csr_array(
-            (edges.data[keep], tuple(end[keep] for end in edges.coords)), edges.shape
-        )
-
-    def use(self, points: Points) -> None:
-        """Measure in this space from now on."""
         self.points = points
         one = np.ones(len(self.labels), np.float32)
         self._alone = Groups(one, one, one, points.mean, points.spread, self.links.sum(axis=1))
@@ -64,7 +51,17 @@ class Clustering:
         total = points.raw.sum(axis=0, dtype=np.float64)
         self._raw_mean = (total @ total - len(one)) / (len(one) * (len(one) - 1))
 
+    def focus(self, near: NDArray[np.bool_]) -> None:
+        """From now on, move only these utterances and merge only the groups that hold them."""
+        edges = self.links.tocoo()
+        keep = near[edges.coords[0]] | near[edges.coords[1]]
+        self.near = near
+        self.links = csr_array(
+            (edges.data[keep], tuple(end[keep] for end in edges.coords)), edges.shape
+        )
+
     def settle(self) -> None:
+        """Finish a partition whose sure merges are made."""
         self.merge(0.8)
         self.reassign(0.5)
         self.revise()

@@ -5,7 +5,7 @@ from scipy.sparse import csr_array, diags_array
 
 from graphmine.relational.neighbours import pair_dots
 from graphmine.relational.scale_free import Columns, both_sides
-from graphmine.scoring.space import Labels, Points, Space, membership, unit_length
+from graphmine.scoring.space import Floats, Labels, Points, Space, membership, unit_length
 
 
 class Voices:
@@ -17,7 +17,7 @@ class Voices:
     def __init__(
         self, space: Space, points: Points, labels: Labels, chances: csr_array, cohesion: float
     ) -> None:
-        self.points, self.labels = points, labels
+        self.points = points
         self.cohesion = float(np.clip(cohesion, 0.1, 0.95))
         total = chances.sum(axis=1)
         self.shares = (diags_array(1 / np.maximum(total, 1)) @ chances).tocsr()
@@ -38,20 +38,16 @@ class Voices:
         self.size = sizes[labels]
         self.separation = self.cohesion / float(points.spread.mean())
 
-    def features(self, first: Labels, second: Labels) -> Columns:
+    def features(self, first: Labels, second: Labels, snorm: Floats) -> Columns:
         own, voices = self.points, self.voices
-        cosine = pair_dots(own.unit, own.unit, first, second)
         voice = pair_dots(voices.unit, voices.unit, first, second)
         sides = (first, second), (second, first)
         across = [pair_dots(own.unit, voices.unit, *side) for side in sides]
         spread = (own.spread[first] + own.spread[second]) / 2
         certainty = np.sqrt(self.certainty[first] * self.certainty[second]).clip(0.05, 1)
         together = self.shares[first].multiply(self.shares[second]).sum(axis=1)
-        together += (self.labels[first] == self.labels[second]) * (self.size[first] == 2) * 0.5
-        snorm, voice_snorm = own.snorm(cosine, first, second), voices.snorm(voice, first, second)
+        voice_snorm = voices.snorm(voice, first, second)
         return {
-            "adapted_cosine": cosine,
-            "adapted_snorm": snorm,
             "voice_cosine": voice,
             "voice_snorm": voice_snorm,
             "certainty": certainty,

@@ -19,7 +19,6 @@ State = dict[str, NDArray]
 
 # Past this growth, the statistics are fitted again and every score may move.
 _GROWTH = 1.2
-_SPACES = "plain", "adapted"
 
 
 def premises(ranker: Ranker, together: RowLists, apart: RowLists) -> NDArray:
@@ -29,13 +28,8 @@ def premises(ranker: Ranker, together: RowLists, apart: RowLists) -> NDArray:
 
 
 def save(found: Analysis, digest: NDArray, fitted: int) -> State:
-    spaces = {
-        f"{name}_{field.name}": value
-        for name in _SPACES
-        for field in fields(Space)
-        if (value := getattr(getattr(found, name), field.name)) is not None
-    }
-    return spaces | {
+    return {
+        **{field.name: getattr(found.space, field.name) for field in fields(Space)},
         "premises": digest,
         "fitted": np.array(fitted),
         "neighbours": found.graph.indices,
@@ -56,13 +50,10 @@ def can_grow(earlier: State, digest: NDArray, count: int) -> bool:
 
 
 def grow(earlier: State, raw: Floats, constraints: Constraints, ranker: Ranker) -> Analysis:
-    """Analyse `raw`, whose first rows `earlier` describes, in the spaces fitted then."""
+    """Analyse `raw`, whose first rows `earlier` describes, in the space fitted then."""
     old, count = len(earlier["labels"]), len(raw)
-    plain, adapted = (
-        Space(*(earlier.get(f"{name}_{field.name}") for field in fields(Space)))  # type: ignore[arg-type]
-        for name in _SPACES
-    )
-    points = plain.place(raw)
+    space = Space(*(earlier[field.name] for field in fields(Space)))
+    points = space.place(raw)
     graph = SimilarityGraph(points, *extend(points.unit, earlier["neighbours"], earlier["cosines"]))
     second, first = graph.union[old:].tocoo().coords
     first, second = first[first < second + old], second[first < second + old] + old
@@ -74,10 +65,10 @@ def grow(earlier: State, raw: Floats, constraints: Constraints, ranker: Ranker) 
 
     near = np.zeros(count, bool)
     near[first] = near[second] = True
-    clustering = Clustering(adapted.place(raw), links, constraints, ranker.groups)
+    clustering = Clustering(points, links, constraints, ranker.groups)
     clustering.labels = compact(np.append(earlier["labels"], old + np.arange(count - old)))
     clustering.focus(near)
-    clustering.merge(0.95)
+    clustering.merge(0.95, 0.8)
     clustering.settle()
     held = np.append(earlier["confidence"], np.zeros(count - old, np.float32))
-    return Analysis(plain, adapted, graph, links, clustering, held)
+    return Analysis(space, graph, links, clustering, held)

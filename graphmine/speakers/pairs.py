@@ -43,7 +43,7 @@ def rank_pairs(found: Analysis, ranker: Ranker, rows: Labels, edges: int) -> Ran
     for start in range(0, len(low), _BATCH):
         some = slice(start, min(start + _BATCH, len(low)))
         columns = found.features(low[some], high[some])
-        cosine[some], snorm[some] = columns["adapted_cosine"], columns["adapted_snorm"]
+        cosine[some], snorm[some] = columns["cosine"], columns["snorm"]
         score[some] = ranker.mining.score(table(columns))
     cosine, snorm, score = cosine[place], snorm[place], score[place]
     if found.clustering.opinions is not None and len(first):

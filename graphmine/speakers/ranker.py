@@ -58,7 +58,7 @@ class Ranker:
     def features_alone(self, background: ArrayLike, enrol: ArrayLike, test: ArrayLike) -> Floats:
         """Return (trials, features) for `enrol` and `test`, row by row."""
         raw = _checked(background)
-        space = self.analyse(raw).adapted if len(raw) > 1 else Space.fit(raw)
+        space = self.analyse(raw).space if len(raw) > 1 else Space.fit(raw)
         return table(features_alone(space, space.place(raw), _checked(enrol), _checked(test)))
 
     def score_alone(self, background: ArrayLike, enrol: ArrayLike, test: ArrayLike) -> NDArray:

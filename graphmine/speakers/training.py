@@ -59,7 +59,7 @@ def recognition_examples(
         return Examples({}, is_target)
     found = ranker.analyse(raw[~held])
     sides = raw[held][first], raw[held][second]
-    return Examples(features_alone(found.adapted, found.clustering.points, *sides), is_target)
+    return Examples(features_alone(found.space, found.clustering.points, *sides), is_target)
 
 
 def retrain(ranker: "Ranker", raw: Floats, speakers: NDArray) -> "Ranker":

@@ -119,7 +119,7 @@ def test_a_small_addition_changes_only_what_is_near_it():
     assert b_cubed(after.labels_, speakers[order]).f == 1
     assert after.touched_[599:].all() and after.touched_.sum() < 30
     assert set(after.pairs_.first) == set(np.flatnonzero(after.touched_))
-    assert (after.state_["adapted_origin"] == before.state_["adapted_origin"]).all()
+    assert (after.state_["origin"] == before.state_["origin"]).all()
     again = SpeakerMiner().fit(vectors[order], earlier=after.state_)
     assert not again.touched_.any()
     assert (again.labels_ == after.labels_).all() and (again.confidence_ == after.confidence_).all()
