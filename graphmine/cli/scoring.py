@@ -1,5 +1,126 @@
 """Commands that score trials and measure errors."""
 
+import json
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from graphmine.cli.output import Format, say, show
+from graphmine.errors import GraphmineError
+
 app = typer.Typer()
+
+
+class Method(StrEnum):
+    graph = "graph"
+    paper = "paper"
+    snorm = "snorm"
+    cosine = "cosine"
+
+
+class Task(StrEnum):
+    mining = "mining"
+    recognition = "recognition"
+
+
+Background = Annotated[
+    Path | None, typer.Option(help="More vectors for the graph, with no labels.")
+]
+Cohort = Annotated[
+    Path | None, typer.Option(help="Vectors for centring and S-norm. Default: the graph's.")
+]
+Groups = Annotated[
+    Path | None, typer.Option(help="Each utterance's group, such as gender, for an SVM each.")
+]
+GroupColumn = Annotated[
+    str | None, typer.Option(help="The column of --groups, if not group, gender or sex.")
+]
+
+
+def protect(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work, an output that would take the place of another file of the job."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken or path.is_dir():
+            raise GraphmineError(f"{path} is a folder or is in use here. Name another output.")
+        taken.add(path.resolve())
+
+
+@app.command()
+def score(
+    source: Annotated[Path, typer.Argument(metavar="VECTORS", help=".npz, .npy, .ark or .scp.")],
+    trials: Annotated[
+        Path, typer.Argument(metavar="TRIALS", help="In Kaldi's, VoxCeleb's or NIST's form.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The score file to write.")],
+    method: Annotated[
+        Method, typer.Option(help="graph and paper give log-likelihood ratios.")
+    ] = Method.graph,
+    task: Annotated[
+        Task,
+        typer.Option(help="Put all VECTORS in the graph, or each trial alone in the background's."),
+    ] = Task.mining,
+    background: Background = None,
+    cohort: Cohort = None,
+    enrol: Annotated[
+        Path | None, typer.Option(help="Lines `model utterance...`, for models of several.")
+    ] = None,
+    groups: Groups = None,
+    group_column: GroupColumn = None,
+    features: Annotated[
+        Path | None, typer.Option(help="Save what the SVM saw, as .csv or .npz.")
+    ] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="A file from `train backend` or `train svm`.")
+    ] = None,
+) -> None:
+    """Write `enrol test score` for each trial, in the list's order. Needs no database."""
+    from graphmine.formats.scores import write_features, write_scores
+    from graphmine.formats.trials import read_trials
+    from graphmine.verification import Options, score_trials
+
+    protect([source, trials, background, cohort, enrol, groups, model], [output, features])
+    listed = read_trials(trials)
+    options = Options(task, background, cohort, enrol, groups, group_column, model, bool(features))
+    scored = score_trials(source, listed, method, options, say)
+    write_scores(output, listed.enrol, listed.test, scored.scores)
+    if features:
+        write_features(features, listed, scored.features)
+    say(f"Wrote {output}. Trials: {len(listed):,}. Method: {method}.")
+
+
+@app.command()
+def evaluate(
+    results: Annotated[
+        Path, typer.Argument(metavar="SCORES|SPEAKERS", help="From `score` or `cluster`.")
+    ],
+    answers: Annotated[
+        Path,
+        typer.Argument(metavar="TRIALS|TRUTH", help="Trials with answers, or `utterance,speaker`."),
+    ],
+    det: Annotated[Path | None, typer.Option(help="Draw a DET plot: .png, .svg or .pdf.")] = None,
+    prior: Annotated[float, typer.Option(help="The prior of a target, for min_dcf.")] = 0.01,
+    format: Format = Format.table,
+) -> None:
+    """Measure scores (EER in percent, minDCF, Cllr) or speakers (B-cubed and pairwise F)."""
+    import pandas as pd
+
+    from graphmine.evaluation import evaluate_scores, evaluate_speakers, holds_speakers
+
+    protect([results, answers], [det])
+    if not holds_speakers(results):
+        figures = evaluate_scores(results, answers, prior, det)
+    elif det:
+        raise GraphmineError(f"A DET plot needs lines `enrol test score`, which {results} lacks.")
+    else:
+        figures = evaluate_speakers(results, answers, say)
+    if format is Format.json:
+        print(json.dumps(figures))
+    elif format is Format.csv:
+        show(pd.DataFrame([figures]), format)
+    else:
+        values = pd.Series(figures.values(), dtype=object)
+        show(pd.DataFrame({"measure": list(figures), "value": values}))

@@ -4,6 +4,7 @@ Kaldi's own readers run any command that a script file names, so the formats are
 """
 
 import mmap
+import os
 import re
 import struct
 from collections.abc import Iterator
@@ -62,7 +63,7 @@ def read_scp(path: Path) -> Iterator[Entry]:
 def _locate(file: str, script: Path, where: str) -> Path:
     """Kaldi's paths start at the recipe's folder, which is the current one or above the script."""
     for folder in (Path(), *script.resolve().parents):
-        if (folder / file).is_file():
+        if os.path.isfile(folder / file):  # noqa: PTH113 (Path's raises on too long a name)
             return folder / file
     raise GraphmineError(f"{where}: there is no file {file!r}. Mend the path, or give the .ark.")
 

@@ -15,7 +15,7 @@ from graphmine.formats.files import replacing
 
 MAX_BYTES = 2**31
 _SEPARATORS = ",;\t| "
-_HEADER_WITHIN = 30  # Rows of titles and notes that may stand above the header.
+HEADER_WITHIN = 30  # Rows of titles and notes that may stand above the header.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 Row = tuple[int, list[str]]
@@ -55,17 +55,17 @@ def read_table(path: Path, columns: Sequence[str] = ()) -> pd.DataFrame:
 
 def parse_table(text: str, columns: Sequence[str], path: Path) -> pd.DataFrame | None:
     """Do as `read_table` does with a file's text, but give None where no header is found."""
-    spelling = {_folded(column): column for column in columns}
+    spelling = {folded(column): column for column in columns}
     headers = [
         (sum(map(bool, cells)), -line, -_SEPARATORS.index(separator), separator, cells)
         for separator in (_SEPARATORS if len(columns) > 1 else _SEPARATORS.strip(" "))
-        for line, cells in islice(split_rows(text, separator, path), _HEADER_WITHIN)
-        if spelling.keys() <= set(map(_folded, cells))
+        for line, cells in islice(split_rows(text, separator, path), HEADER_WITHIN)
+        if spelling.keys() <= set(map(folded, cells))
     ]
     if not headers:
         return None
     _, above, _, separator, header = max(headers)
-    names = [spelling.get(_folded(cell), cell) for cell in header]
+    names = [spelling.get(folded(cell), cell) for cell in header]
     for name in filter(None, names):
         if names.count(name) > 1:
             raise GraphmineError(f"{path} has two columns named {name!r}. Rename one.")
@@ -109,7 +109,7 @@ def write_csv(frame: pd.DataFrame, target: Path | TextIO) -> None:
     safe.to_csv(target, index=False, lineterminator="\n")
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.lstrip("# ").casefold())
 
 

@@ -1,11 +1,8 @@
 """Speaker vectors as .npz, .npy and Kaldi ark or scp."""
 
-import zlib
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from tokenize import TokenError
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +11,7 @@ from graphmine.errors import GraphmineError
 from graphmine.formats.files import replacing
 from graphmine.formats.kaldi import read_ark, read_scp
 
+MAX_BYTES = 2**34
 MAX_DIMENSIONS = 16_384
 _SUFFIXES = (".npz", ".npy", ".ark", ".scp")
 
@@ -43,6 +41,8 @@ def read_vectors(path: Path) -> VectorSet:
             f"{path} is not a file of vectors ({', '.join(_SUFFIXES)}). "
             "`graphmine embed` makes one from audio."
         )
+    if path.stat().st_size > MAX_BYTES:
+        raise GraphmineError(f"{path} is larger than the limit of 16 GB. Split it.")
     arrays = _numpy_arrays(path) if suffix in (".npz", ".npy") else _kaldi_arrays(path)
     vectors = _checked_vectors(arrays["vectors"], path)
     ids = _checked_ids(arrays.get("ids", np.arange(len(vectors))), len(vectors), path)
@@ -65,20 +65,27 @@ def write_vectors(path: Path, vector_set: VectorSet) -> None:
 
 
 def _numpy_arrays(path: Path) -> dict[str, NDArray]:
-    try:
-        with path.open("rb") as file:
+    with path.open("rb") as file:
+        try:
             loaded = np.load(file, allow_pickle=False)
             if isinstance(loaded, np.ndarray):
                 return {"vectors": loaded}
+            if sum(member.file_size for member in loaded.zip.infolist()) > MAX_BYTES:
+                raise MemoryError
             if "vectors" in loaded:
                 keys = ("ids", "vectors", "embedder", "checksum")
                 return {key: np.asarray(loaded[key]) for key in keys if key in loaded}
             found = ", ".join(map(repr, loaded.files[:5]))
-    except (ValueError, EOFError, BadZipFile, zlib.error, TokenError, MemoryError) as error:
-        raise GraphmineError(
-            f"{path} is damaged, too large, or holds a pickle, which is never loaded. Save it as "
-            "numpy.savez(path, ids=numpy.array(ids, dtype=str), vectors=vectors)."
-        ) from error
+        except MemoryError as error:
+            raise GraphmineError(
+                f"{path} unpacks to more than 16 GB or the free memory."
+            ) from error
+        # On a damaged file, NumPy and zipfile raise errors of a dozen unrelated types.
+        except Exception as error:
+            raise GraphmineError(
+                f"{path} is damaged, or holds a pickle, which is never loaded. Save it as "
+                "numpy.savez(path, ids=numpy.array(ids, dtype=str), vectors=vectors)."
+            ) from error
     raise GraphmineError(f"{path} needs arrays named 'ids' and 'vectors', but has {found}.")
 
 

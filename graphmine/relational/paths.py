@@ -3,8 +3,6 @@
 Both take a symmetric graph whose edges hold distances, and search only around each pair.
 """
 
-from heapq import heappop, heappush
-
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -79,38 +77,71 @@ def _dijkstra(
 ) -> None:
     """Search from both ends, and leave a node's edges once they are too long to help."""
     n = len(starts) - 1
-    reached_in = np.full((2, n), -1, np.int64)  # Which pair's search the entries below are from.
-    far, hops = np.zeros((2, n)), np.zeros((2, n), np.int32)
+    far, hops = np.full((2, n), np.inf), np.zeros((2, n), np.int32)
+    reached, reach = np.empty((2, n), np.int32), np.zeros(2, np.int64)
+    # For each side, a binary heap of nodes by `far`, and each node's place in it.
+    heap, place, size = np.empty((2, n), np.int32), np.empty((2, n), np.int32), np.zeros_like(reach)
     for pair in pairs:
-        ends = np.int64(first[pair]), np.int64(second[pair])
-        if ends[0] == ends[1]:
+        if first[pair] == second[pair]:
             found[0, pair] = found[1, pair] = 0
             continue
-        heaps = [(0.0, ends[0])], [(0.0, ends[1])]
         for side in range(2):
-            reached_in[side, ends[side]], far[side, ends[side]] = pair, 0
-            hops[side, ends[side]] = 0
+            for i in range(reach[side]):
+                far[side, reached[side, i]] = np.inf
+            end = second[pair] if side else first[pair]
+            heap[side, 0] = reached[side, 0] = end
+            far[side, end] = hops[side, end] = 0
+            size[side] = reach[side] = 1
         best, turn = limit, 0
-        while heaps[0] and heaps[1] and heaps[0][0][0] + heaps[1][0][0] < best:
+        while size[0] and size[1] and far[0, heap[0, 0]] + far[1, heap[1, 0]] < best:
             # Both ends go first, as an end's edges may lead only outwards.
-            side = turn if turn < 2 else int(len(heaps[1]) < len(heaps[0]))
+            side = turn if turn < 2 else int(size[1] < size[0])
             turn += 1
-            heap, rest = heaps[side], heaps[1 - side][0][0]
-            so_far, node = heappop(heap)
-            if so_far > far[side, node]:
-                continue
+            node, rest = heap[side, 0], far[1 - side, heap[1 - side, 0]] if turn > 2 else 0.0
+            size[side] -= 1
+            _sink_last(heap, place, far, side, size[side])
             for edge in range(starts[node], starts[node + 1]):
-                there, length = np.int64(neighbours[edge]), so_far + lengths[edge]
-                if length + (rest if turn > 2 else 0.0) >= best:
+                there, length = neighbours[edge], far[side, node] + lengths[edge]
+                if length + rest >= best:
                     break
-                if reached_in[side, there] == pair and far[side, there] <= length:
+                if far[side, there] <= length:
                     continue
-                reached_in[side, there], far[side, there] = pair, length
-                hops[side, there] = hops[side, node] + 1
-                if reached_in[1 - side, there] == pair and length + far[1 - side, there] < best:
+                if far[side, there] == np.inf:
+                    reached[side, reach[side]], place[side, there] = there, size[side]
+                    reach[side] += 1
+                    size[side] += 1
+                far[side, there], hops[side, there] = length, hops[side, node] + 1
+                if length + far[1 - side, there] < best:
                     best = length + far[1 - side, there]
                     found[0, pair], found[1, pair] = best, hops[0, there] + hops[1, there]
-                heappush(heap, (length, there))
+                _rise(heap, place, far, side, there)
+
+
+@njit(cache=True, _nrt=False)  # Counting references to the arrays would triple the cost.
+def _sink_last(heap: NDArray, place: NDArray, far: Values, side: int, size: int) -> None:
+    """Fill the top of the heap, now of `size` nodes, with the one that fell off its end."""
+    last, hole = heap[side, size], 0
+    while 2 * hole + 1 < size:
+        child = 2 * hole + 1
+        if child + 1 < size and far[side, heap[side, child + 1]] < far[side, heap[side, child]]:
+            child += 1
+        if far[side, heap[side, child]] >= far[side, last]:
+            break
+        heap[side, hole], place[side, heap[side, child]] = heap[side, child], hole
+        hole = child
+    heap[side, hole], place[side, last] = last, hole
+
+
+@njit(cache=True, _nrt=False)  # Counting references to the arrays would triple the cost.
+def _rise(heap: NDArray, place: NDArray, far: Values, side: int, node: int) -> None:
+    hole = np.int64(place[side, node])
+    while hole > 0:
+        parent = heap[side, (hole - 1) >> 1]
+        if far[side, parent] <= far[side, node]:
+            break
+        heap[side, hole], place[side, parent] = parent, hole
+        hole = (hole - 1) >> 1
+    heap[side, hole], place[side, node] = node, hole
 
 
 @njit(cache=True, nogil=True, error_model="numpy")

@@ -25,7 +25,7 @@ def cohort_statistics(
 
     Both are unit vectors. A row that is itself in the cohort is not scored against itself.
     """
-    own = _in_cohort(vectors, cohort) & (len(cohort) > 1)
+    own = is_among(vectors, cohort) & (len(cohort) > 1)
     if top is None or top >= len(cohort):
         total, squares = _moments(vectors, cohort)
         count = len(cohort) - own
@@ -65,7 +65,8 @@ def _moments(vectors: Vectors, cohort: Vectors) -> NDArray[np.float64]:
     return sums
 
 
-def _in_cohort(vectors: Vectors, cohort: Vectors) -> NDArray[np.bool_]:
+def is_among(vectors: Vectors, cohort: Vectors) -> NDArray[np.bool_]:
+    """Mark the rows that `cohort` holds too."""
     if vectors is cohort:
         return np.ones(len(vectors), bool)
     members = {hash(row.tobytes()) for row in cohort}

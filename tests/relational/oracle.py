@@ -58,3 +58,34 @@ def nsm(graph, a, b, steps=15):
     moves = weights / weights.sum(axis=1, keepdims=True).clip(1e-30)
     visits = sum(np.linalg.matrix_power(moves, step) for step in range(1, steps + 1))
     return (visits[a, b] + visits[b, a]) / 2
+
+
+def alone_in(background, enrol, test, k=None, floor=None):
+    """The background's graph with the pair added as its last two nodes. No edge is taken away."""
+    graph, m = graph_of(background, k, floor), len(background)
+    vectors = np.vstack([background, enrol, test]).astype(float)
+    scores = vectors @ vectors.T
+
+    def lists(a, b):
+        rivals = [z for z in range(m) if z not in (a, b)]
+        return np.sum(scores[a, rivals] > scores[a, b]) < k if k else scores[a, b] > floor
+
+    graph.add_nodes_from([m, m + 1])
+    for a in (m, m + 1):
+        for b in range(a):
+            if lists(a, b) or lists(b, a):
+                graph.add_edge(a, b, cosine=scores[a, b], distance=sqrt(2 - 2 * scores[a, b]))
+    return graph
+
+
+def nsm_alone(graph, radius, steps=15):
+    """Walks from each of the last two nodes to the other that stay in the background between."""
+    weights = nx.to_numpy_array(graph, weight="distance")
+    sums = np.append(weights[:-2, :-2].sum(axis=1) + radius, weights[-2:].sum(axis=1))
+    moves, visits = weights / sums.clip(1e-30)[:, None], 0
+    for a, b in ((-2, -1), (-1, -2)):
+        chances = moves[a]
+        for _ in range(steps):
+            visits += chances[b] / 2
+            chances = chances[:-2] @ moves[:-2]
+    return visits
