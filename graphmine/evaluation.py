@@ -58,7 +58,8 @@ def evaluate_speakers(path: Path, answers: Path, say: Callable[[str], None]) -> 
     if truth.keys().isdisjoint(found):
         raise GraphmineError(
             f"{path} and {answers} share no labelled utterance. "
-            f"The first has {some(list(found), 3)}; the second has {some(list(truth), 3) or 'none'}."
+            f"The first has {some(list(found), 3)}; "
+            f"the second has {some(list(truth), 3) or 'none'}."
         )
     if unknown := [name for name in found if name not in truth]:
         say(f"Left out, having no answer in {answers}: {some(unknown)}.")

@@ -113,7 +113,8 @@ def _read(source: Path, labels: Path, earlier: Path | None, say: Say) -> tuple[M
     labelled, good = speakers != "", usable(vectors)
     if not (labelled & good).any():
         raise GraphmineError(
-            f"{labels} labels no usable vector. It has {some(list(known), 3)}, and {source} has {some(ids, 3)}."
+            f"{labels} labels no usable vector. It has {some(list(known), 3)}, "
+            f"and {source} has {some(ids, 3)}."
         )
     for reason, out in (("having no label", ~labelled), ("being all zero or not finite", ~good)):
         if out.any():

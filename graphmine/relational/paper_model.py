@@ -68,7 +68,7 @@ class PaperModel:
 
     @classmethod
     def fit(cls, examples: dict[str, Examples], folds: NDArray) -> Self:
-        """Fit to each task's examples. Utterances with one label in `folds` are held out together."""
+        """Fit each task. Utterances with one label in `folds` are held out together."""
         svms = {
             task: LinearSvm.fit(features, is_target, NAMES, groups=folds[rows[:, 0]], cs=_CS)
             for task, (features, is_target, rows) in examples.items()
