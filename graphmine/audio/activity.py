@@ -1,4 +1,4 @@
-"""Speech detection on one channel: sound above the line's own noise, with a voice's pitch.
+"""Speech detection on one channel: sound above the line's own noise that is like a voice.
 
 Every measure is a ratio, so the recording's level does not matter.
 """
@@ -11,10 +11,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy import fft, ndimage
 
+from graphmine.audio import likeness
 from graphmine.audio.decoding import Samples
+from graphmine.audio.turns import NO_TURNS, Turns, joined
 
 Mask = NDArray[np.bool_]
-Turns = NDArray[np.float64]
 
 RATE = 8000
 FRAMES_PER_SECOND = 50
@@ -43,7 +44,7 @@ class Activity:
     """One channel, with an entry for each frame of 20 ms."""
 
     level: Samples  # dB
-    audible: Mask  # Above the noise.
+    audible: Mask  # Above the noise, and in or next to speech.
     voiced: Mask  # Well above the noise, and periodic.
 
 
@@ -60,11 +61,11 @@ def find_turns(activity: Activity, own: Mask) -> Turns:
     """Join the channel's `own` frames into turns of speech: rows of start and end seconds."""
     voiced = activity.voiced & own
     if not voiced.any():
-        return np.empty((0, 2))
+        return NO_TURNS
     # On a very clean line, breath and the room's echo are above the noise too.
     loud = activity.level > np.percentile(activity.level[voiced], 90) - _RANGE_DB
     runs = _runs(activity.audible & own & loud)
-    runs = _joined(runs[runs[:, 1] - runs[:, 0] > 1], _MAX_PAUSE_FRAMES)
+    runs = joined(runs[runs[:, 1] - runs[:, 0] > 1], _MAX_PAUSE_FRAMES)
     runs = runs[_sums(voiced, runs) >= _MIN_VOICED_FRAMES]
     runs = np.clip(runs + np.array([-_MARGIN_FRAMES, _MARGIN_FRAMES]), 0, len(own))
     return runs / FRAMES_PER_SECOND
@@ -83,7 +84,13 @@ def _stretches(blocks: Iterable[Samples]) -> Iterator[Samples]:
         yield np.concatenate(held)
 
 
-def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
+def describe_frames(samples: Samples) -> Samples:
+    """Return what the speech detector sees of each frame of mono samples at RATE."""
+    return likeness.describe(*_spectra(samples), _PITCH_LAGS)
+
+
+def _spectra(samples: Samples) -> tuple[Samples, Samples, Samples]:
+    """Return each frame's power in each bin, in each band, and in decibels above the noise."""
     padded = np.pad(samples - samples.mean(), _HOP // 2, mode="reflect")
     frames = sliding_window_view(padded, len(_WINDOW))[::_HOP]
     power = np.square(np.abs(fft.rfft(frames * _WINDOW, _FFT)))
@@ -95,6 +102,12 @@ def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
     live = total > 1e-9 * total.max()
     above = np.zeros_like(bands)
     above[live] = 10 * np.log10(bands[live] / _noise(bands[live]))
+    return power, bands, above
+
+
+def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
+    power, bands, above = _spectra(samples)
+    total = bands.sum(axis=1)
     # The louder half of the bands: a vowel fills the low ones, a fricative the high ones.
     rise = np.sort(above, axis=1)[:, above.shape[1] // 2 :].mean(axis=1)
     rise -= 3  # What steady noise reaches by chance.
@@ -106,6 +119,7 @@ def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
     tonal[voiced] = _is_tonal(clear)
     for start, end in runs[_sums(tonal * total, runs) > _TONAL_RUN * _sums(total, runs)]:
         audible[start:end] = False
+    audible &= likeness.near_speech(likeness.describe(power, bands, above, _PITCH_LAGS))
     voiced[voiced] = _periodicity(clear) > _PERIODICITY
     return 10 * np.log10(total), audible, voiced & audible
 
@@ -133,11 +147,6 @@ def _is_tonal(power: Samples) -> Mask:
 
 def _runs(mask: Mask) -> NDArray[np.intp]:
     return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-
-
-def _joined(runs: NDArray[np.intp], max_gap: int) -> NDArray[np.intp]:
-    bridged = np.flatnonzero(runs[1:, 0] - runs[:-1, 1] <= max_gap)
-    return np.delete(runs, np.r_[2 * bridged + 1, 2 * bridged + 2]).reshape(-1, 2)
 
 
 def _sums(values: NDArray, runs: NDArray[np.intp]) -> NDArray[np.float64]:

@@ -115,7 +115,7 @@ class Sound:
                         f"{MAX_CHANNELS} channels and {RATES[0]} to {RATES[-1]} Hz"
                     )
             converter = av.AudioResampler("flt", layout, self.rate, frame_size=_BLOCK_FRAMES)
-            for frame in chain([first], run, [None]):  # noqa: B031
+            for frame in chain([first], run, [None]):
                 for converted in converter.resample(frame):
                     block = converted.to_ndarray().reshape(-1, self.channels)
                     yield np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))

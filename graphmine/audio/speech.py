@@ -1,6 +1,6 @@
 """The voices of a recording: where each one speaks, and its speech with the pauses cut."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from graphmine.audio import activity
-from graphmine.audio.activity import Turns
 from graphmine.audio.channels import own_frames
 from graphmine.audio.decoding import Samples, Sound, UnusableAudioError, resample
+from graphmine.audio.turns import NO_TURNS, Turns, seconds
 
 MIN_SECONDS = 0.5
 PIECE_SECONDS = 60
@@ -23,10 +23,11 @@ class Voice:
 
     channel: int
     turns: Turns
+    label: str = ""
 
     @property
     def seconds(self) -> float:
-        return float(np.diff(self.turns).sum())
+        return seconds(self.turns)
 
 
 def find_voices(sound: Sound) -> list[Voice]:
@@ -56,6 +57,11 @@ def long_enough(voices: list[Voice]) -> list[Voice]:
     return [voice for voice in voices if voice.seconds >= MIN_SECONDS]
 
 
+def turns_on(voices: Iterable[Voice], channel: int) -> Turns:
+    """Return the turns of all those voices that are on the channel."""
+    return np.vstack([NO_TURNS, *(voice.turns for voice in voices if voice.channel == channel)])
+
+
 def speech_pieces(sound: Sound, voices: list[Voice], rate: int) -> Iterator[tuple[int, Samples]]:
     """Yield (index of the voice, speech at `rate`) in equal pieces of at most PIECE_SECONDS.
 
@@ -81,7 +87,7 @@ def speech_pieces(sound: Sound, voices: list[Voice], rate: int) -> Iterator[tupl
 
 
 def read_speech(path: Path, sample_rate: int) -> list[Samples]:
-    """Return all the speech of each voice in a file, as an embedder would get it."""
+    """Return all the speech of each channel that has its own, as an embedder would get it."""
     sound = Sound(path)
     voices = long_enough(find_voices(sound))
     pieces: list[list[Samples]] = [[] for _ in voices]

@@ -6,12 +6,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import onnx
 
+from graphmine.audio.decoding import Samples
 from graphmine.audio.sources import content_hash
+from graphmine.audio.turns import NO_TURNS, Turns
 from graphmine.embedding.filterbank import log_mel
+from graphmine.embedding.pooling import cut_at_pooling
 from graphmine.errors import GraphmineError
 
+_CONTEXT_SECONDS = 0.5
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
 
@@ -37,16 +41,17 @@ class NeuralEmbedder:
     def __init__(self, path: Path) -> None:
         self.name = path.name
         self.checksum = content_hash(path)
-        self._session = _open_session(path)
-        inputs = self._session.get_inputs()
-        metadata = self._session.get_modelmeta().custom_metadata_map
-        shape = inputs[0].shape if len(inputs) == 1 else []
-        if len(shape) != 3 or isinstance(shape[1], int) or not isinstance(shape[2], int):
+        model = _read(path)
+        weights = {tensor.name for tensor in model.graph.initializer}
+        inputs = [value for value in model.graph.input if value.name not in weights]
+        metadata = {entry.key: entry.value for entry in model.metadata_props}
+        shape = inputs[0].type.tensor_type.shape.dim if len(inputs) == 1 else []
+        if len(shape) != 3 or shape[1].dim_value > 0 or shape[2].dim_value <= 0:
             raise GraphmineError(
                 f"{path} does not take filter banks as [batch, frames, bins] with any number of "
                 "frames. Give an ONNX speaker model from WeSpeaker or 3D-Speaker."
             )
-        self._input, self._bins = inputs[0].name, shape[2]
+        self._input, self._bins = inputs[0].name, shape[2].dim_value
         self.family = metadata.get("framework", _FAMILY_BY_INPUT.get(self._input, "")).lower()
         if self.family not in FRONT_ENDS:
             raise GraphmineError(
@@ -56,18 +61,60 @@ class NeuralEmbedder:
             )
         try:
             self.sample_rate = int(metadata.get("sample_rate", 16000))
+            self._load(model)
             self.dimensions = len(self.embed(np.zeros(self.sample_rate, np.float32)))
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise GraphmineError(f"{path} does not run as a speaker model: {error}") from error
 
-    def embed(self, speech: NDArray[np.float32]) -> NDArray[np.float32]:
+    def embed(self, speech: Samples) -> Samples:
+        return self.embed_windows(speech, NO_TURNS)[0]
+
+    def embed_windows(self, speech: Samples, windows: Turns) -> tuple[Samples, Samples]:
         front_end = FRONT_ENDS[self.family]
         features = log_mel(speech * front_end.scale, self.sample_rate, self._bins, front_end.window)
-        features -= features.mean(axis=0)
-        return self._session.run(None, {self._input: features[None]})[-1].reshape(-1)
+        frames = (features - features.mean(axis=0))[None]
+        if self._trunk:
+            frames = _run(self._trunk, frames)[0]
+        else:  # The frames have seen no context, and a window alone is too short for the model.
+            windows = windows + np.array([-_CONTEXT_SECONDS, _CONTEXT_SECONDS])
+        count = frames.shape[self._time]
+        spans = np.rint(windows * count * self.sample_rate / len(speech)).astype(int).clip(0, count)
+        whole = _run(self._head, frames)[-1].reshape(-1)
+        vectors = np.empty((len(spans), len(whole)), np.float32)
+        for vector, (start, end) in zip(vectors, spans, strict=True):
+            start = max(min(start, end - 2), 0)  # A standard deviation needs two frames.
+            window = frames.take(np.arange(start, max(end, 2)), self._time)
+            vector[:] = _run(self._head, window)[0].reshape(-1)
+        return whole, vectors
+
+    def _load(self, model: onnx.ModelProto) -> None:
+        """Run the model in two halves if its cut has one axis for time, and else whole."""
+        if halves := cut_at_pooling(model, self._input):
+            self._trunk = _open_session(halves.trunk)
+            short, long = (
+                _run(self._trunk, np.zeros((1, frames, self._bins), np.float32))[0].shape
+                for frames in (48, 96)
+            )
+            if len(axes := np.flatnonzero(np.not_equal(short, long))) == 1:
+                self._head, self._time = _open_session(halves.head), int(axes[0])
+                return
+        self._trunk, self._head, self._time = None, _open_session(model.SerializeToString()), 1
 
 
-def _open_session(path: Path) -> Any:
+def _read(path: Path) -> onnx.ModelProto:
+    try:
+        return onnx.load(path, format="protobuf")
+    except Exception as error:  # From protobuf, or from onnx for weights in a missing file.
+        raise GraphmineError(
+            f"{path} is not a whole ONNX model. Download or export it again. ({error})"
+        ) from error
+
+
+def _run(session: Any, values: Samples) -> list[Samples]:
+    return session.run(None, {session.get_inputs()[0].name: values})
+
+
+def _open_session(model: bytes) -> Any:
     # Official builds report to Microsoft unless this is set before the import.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -80,9 +127,4 @@ def _open_session(path: Path) -> Any:
     options.log_severity_level = 3
     available = onnxruntime.get_available_providers()
     providers = [name for name in _GPU_PROVIDERS if name in available] + ["CPUExecutionProvider"]
-    try:
-        return onnxruntime.InferenceSession(path, options, providers=providers)
-    except Exception as error:  # As above.
-        raise GraphmineError(
-            f"{path} is not a whole ONNX model. Download or export it again. ({error})"
-        ) from error
+    return onnxruntime.InferenceSession(model, options, providers=providers)

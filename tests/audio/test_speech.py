@@ -146,11 +146,11 @@ def test_pieces_are_the_turns_in_equal_parts(tmp_path, monkeypatch):
 def test_a_long_file_is_never_held_in_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(decoding, "_KEPT_SAMPLES", RATE)
     peaks = []
-    for repeats in (10, 50):
+    for repeats in (15, 45):
         sound = Sound(save(tmp_path / "a.wav", np.tile(hiss(CALLER + CALLEE), repeats)))
         tracemalloc.start()
         seconds = sum(len(p) for _, p in speech_pieces(sound, find_voices(sound), RATE)) / RATE
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         assert seconds == pytest.approx(11 * repeats, rel=0.05)
-    assert peaks[1] - peaks[0] < 0.1 * 40 * CALLER.size * 4
+    assert peaks[1] - peaks[0] < 0.1 * 30 * CALLER.size * 4

@@ -1,0 +1,208 @@
+"""Who speaks when, from a speaker vector for each short window of one channel.
+
+Windows are put into too many groups, and groups are joined until each two are further apart than
+one voice drifts. Distances are measured against the recording's own scatter, so no figure here
+is a cosine of one extractor.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.sparse import csr_array
+
+from graphmine.audio.decoding import Samples
+from graphmine.audio.turns import Turns, joined
+from graphmine.scoring.backend import unit, usable
+
+Labels = NDArray[np.intp]
+
+WINDOW_SECONDS = 0.5
+# Two groups are two voices if, free of noise, their directions' cosine is below 1 - DRIFT.
+DRIFT = 0.16
+
+_LUCK = 1.7  # Neighbours share their noise, and the groups were chosen to differ.
+_LUCK_GROWS = 0.15  # With the power of the number of windows that there were to choose from.
+_FEW_WINDOWS = 40
+_CHANGE_IN_SPEECH, _CHANGE_IN_PAUSE = 0.5, 0.3
+_SEED_SECONDS = 1.5
+_BLOCK_SECONDS = 240
+_MOST_SEEDS = 16
+_LEAST_SIGNAL = 0.03
+
+
+class SegmentVoice(NamedTuple):
+    """One voice among a recording's segments: their row numbers, its turns and its vector."""
+
+    rows: Labels
+    turns: Turns
+    vector: Samples
+
+
+def cut_windows(turns: Turns) -> Turns:
+    """Cut each turn into equal windows of about WINDOW_SECONDS."""
+    counts = np.maximum(np.rint(np.diff(turns)[:, 0] / WINDOW_SECONDS), 1).astype(int)
+    edges = [np.linspace(*turn, count + 1) for turn, count in zip(turns, counts, strict=True)]
+    return np.vstack([np.column_stack([edge[:-1], edge[1:]]) for edge in edges])
+
+
+def diarize(windows: Turns, vectors: Samples, drift: float = DRIFT) -> Labels:
+    """Number the voices from 0, in the order in which they first speak.
+
+    `windows` are in order of time and may overlap. Time and memory are linear in their number.
+    """
+    track = _Track.of(windows, vectors)
+    if track is None:
+        return np.zeros(len(windows), np.intp)
+    count = int(np.ceil(track.seconds.sum() / _BLOCK_SECONDS))
+    blocks = np.array_split(np.arange(len(windows)), min(count, len(windows)))
+    labels = np.zeros(len(windows), np.intp)
+    for rows in blocks:
+        block = track.take(rows)
+        labels[rows] = block.settle(block.seeds(), drift) + rows[0]
+    if len(blocks) > 1:
+        labels = track.merge(_in_order(labels), drift)
+        labels = track.settle(labels, drift)
+    return labels
+
+
+def group_segments(segments: Turns, vectors: Samples) -> list[SegmentVoice]:
+    """Group one recording's segment vectors, from any extractor, into voices.
+
+    The segments may overlap and come in any order. Unusable vectors belong to no voice.
+    """
+    rows = np.flatnonzero(usable(vectors) & (segments[:, 1] > segments[:, 0]))
+    rows = rows[np.argsort(segments[rows].mean(axis=1), kind="stable")]
+    if not len(rows):
+        return []
+    directions, shares = unit(vectors[rows]), _shares(segments[rows])
+    # All-positive vectors share a direction that says nothing of the voice.
+    labels = diarize(segments[rows], directions - directions.mean(axis=1, keepdims=True))
+    seconds = np.diff(shares)[:, 0] + 1e-6
+    return [
+        SegmentVoice(
+            rows[own],
+            joined(shares[own]),
+            np.average(vectors[rows[own]], axis=0, weights=seconds[own]).astype(np.float32),
+        )
+        for own in labels == np.unique(labels)[:, None]
+    ]
+
+
+@dataclass(frozen=True)
+class _Track:
+    """Windows in a row. A unit vector is its voice's centre plus noise of energy `noise`."""
+
+    vectors: Samples
+    seconds: NDArray[np.float64]  # Not shared with a neighbour.
+    weights: NDArray[np.float64]  # The same, in windows of the usual length.
+    after_pause: NDArray[np.bool_]
+    noise: float
+
+    @classmethod
+    def of(cls, windows: Turns, vectors: Samples) -> Self | None:
+        """Measure the noise, between windows close in time. None if they are too few."""
+        vectors, shares = unit(vectors), _shares(windows)
+        seconds = np.diff(shares)[:, 0] + 1e-6
+        length = float(np.median(np.diff(windows)))
+        # The first that has none of a window's sound or context.
+        lag = round((length + WINDOW_SECONDS) / float(np.median(seconds)))
+        if len(windows) < lag + 3:
+            return None
+        noise = 1 - np.median(np.einsum("ij,ij->i", vectors[lag:], vectors[:-lag]))
+        after_pause = np.r_[True, shares[1:, 0] > shares[:-1, 1] + 1e-3]
+        noise = np.clip(noise, 1e-4, 1 - _LEAST_SIGNAL)
+        return cls(vectors, seconds, seconds / length, after_pause, float(noise))
+
+    def take(self, rows: Labels) -> Self:
+        columns = self.vectors, self.seconds, self.weights, self.after_pause
+        return type(self)(*(column[rows] for column in columns), self.noise)
+
+    def seeds(self) -> Labels:
+        """Group stretches of a second or two by Ward's method, more finely than by voice."""
+        run = _in_order(np.cumsum(self.after_pause))
+        lengths = np.bincount(run, self.seconds)
+        into = np.cumsum(self.seconds) - self.seconds / 2 - (np.cumsum(lengths) - lengths)[run]
+        part = into / lengths[run] * np.maximum(np.rint(lengths / _SEED_SECONDS), 1)[run]
+        stretch = np.cumsum(self.after_pause | (np.diff(part.astype(int), prepend=0) > 0))
+        stretch -= stretch[0]
+        centres = self._groups(stretch)[0]
+        if len(centres) < 2:
+            return stretch
+        count = np.clip(len(centres) // 3, 2, _MOST_SEEDS)
+        return _in_order(fcluster(linkage(centres, "ward"), count, "maxclust")[stretch])
+
+    def settle(self, labels: Labels, drift: float) -> Labels:
+        """Move boundaries and join groups, in turn, until no two can be joined."""
+        while labels.any():
+            moved = self._resegment(self._resegment(labels))
+            labels = self.merge(moved, drift, most=1 + moved.max() // 3)
+            if labels.max() == moved.max():
+                break
+        return labels
+
+    def merge(self, labels: Labels, drift: float, most: int | None = None) -> Labels:
+        """Join groups that can be one voice, the least distinct first."""
+        centres, sizes = self._groups(labels)
+        luck = _LUCK * max(len(labels) / _FEW_WINDOWS, 1) ** _LUCK_GROWS
+        products, owner = (centres @ centres.T).astype(float), np.arange(len(sizes))
+        for _ in range(most or len(sizes)):
+            alive = np.unique(owner)
+            energy = products[alive, alive]
+            distance = energy[:, None] + energy - 2 * products[np.ix_(alive, alive)]
+            chance = 1 / sizes[alive, None] + 1 / sizes[alive]
+            alike = distance < luck * self.noise * chance + 2 * drift * (1 - self.noise)
+            np.fill_diagonal(alike, False)
+            if not alike.any():
+                break
+            best = np.where(alike, distance / chance, np.inf).argmin()
+            pair = alive[list(divmod(best, len(alive)))]
+            mix = sizes[pair] / sizes[pair].sum()
+            products[pair[0]] = mix @ products[pair]
+            products[:, pair[0]] = products[:, pair] @ mix
+            sizes[pair[0]] = sizes[pair].sum()
+            owner[owner == pair[1]] = pair[0]
+        return _in_order(owner[labels])
+
+    def _resegment(self, labels: Labels) -> Labels:
+        centres = self._groups(labels)[0]
+        costs = np.square(centres).sum(axis=1) - 2 * self.vectors @ centres.T
+        change = np.where(self.after_pause, _CHANGE_IN_PAUSE, _CHANGE_IN_SPEECH)
+        change *= np.sqrt(self.noise * (1 - self.noise))
+        return _in_order(cheapest_path(costs * self.weights[:, None], change))
+
+    def _groups(self, labels: Labels) -> tuple[Samples, NDArray[np.float64]]:
+        sizes = np.bincount(labels, self.weights)
+        shares = (self.weights / sizes[labels]).astype(np.float32)
+        members = csr_array((shares, labels, np.arange(len(labels) + 1)))
+        return members.T @ self.vectors, sizes
+
+
+def cheapest_path(costs: NDArray[np.floating], change: NDArray[np.floating]) -> Labels:
+    """Choose a state for each row of costs (Viterbi). Changing state at row t costs change[t]."""
+    totals = costs.astype(float)
+    for row in range(1, len(totals)):
+        before = totals[row - 1]
+        totals[row] += np.minimum(before, before.min() + change[row])
+    path = totals.argmin(axis=1)
+    for row in range(len(totals) - 2, -1, -1):
+        if totals[row, path[row + 1]] <= totals[row, path[row]] + change[row + 1]:
+            path[row] = path[row + 1]
+    return path
+
+
+def _shares(windows: Turns) -> Turns:
+    """Where neighbours overlap, give each half."""
+    shares = windows.astype(float)
+    overlap = np.flatnonzero(windows[1:, 0] < windows[:-1, 1])
+    middle = np.maximum(windows[overlap, 0], windows[overlap + 1, 0]) / 2
+    middle += np.minimum(windows[overlap, 1], windows[overlap + 1, 1]) / 2
+    shares[overlap, 1] = shares[overlap + 1, 0] = middle
+    return np.sort(shares, axis=1)
+
+
+def _in_order(labels: Labels) -> Labels:
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return first.argsort().argsort()[inverse]
