@@ -20,7 +20,7 @@ from benchmarks.speaker_sets import labelled_sets
 from graphmine.relational.scale_free import table
 from graphmine.relational.svm import LinearSvm
 from graphmine.scoring.space import Floats, Labels, Space, membership, standardise
-from graphmine.speakers.analysis import analyse, similarity_graph
+from graphmine.speakers.analysis import analyse, sample_rows, similarity_graph
 from graphmine.speakers.clustering import Clustering
 from graphmine.speakers.constraints import Constraints
 from graphmine.speakers.network import Network
@@ -42,8 +42,8 @@ class Apprentice(Clustering):
     """
 
     def __init__(self, speakers: Labels, asked: Questions, *arguments: object) -> None:
-        self.speakers, self.asked = speakers, asked
-        super().__init__(*arguments)  # type: ignore[arg-type]
+        super().__init__(*arguments)
+        self.speakers, self.asked = speakers[sample_rows(len(speakers), len(self.labels))], asked
 
     def _log_odds(self, features: Floats, first: Labels, second: Labels, moving: bool) -> Floats:
         counts = membership(self.labels) @ membership(self.speakers).T

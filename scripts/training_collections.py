@@ -11,7 +11,7 @@ from graphmine.scoring.space import compact, membership, unit_length
 
 Collection = tuple[Floats, NDArray]
 
-LARGEST = 12_000  # Both passes of the analysis then see every row.
+LARGEST = 12_000
 
 
 class Collections:
@@ -34,8 +34,8 @@ class Collections:
             model = _vary(self.extractors[source], rng) if kind < 0.9 else _spherical(rng)
             vectors, speakers = model.draw(_sizes(rng), rng, _log_uniform(rng, 1, 200))
         vectors, speakers = vectors[:LARGEST], compact(speakers[:LARGEST])
-        # Among a few voices, a large common offset cannot be told from one voice.
-        if speakers.max() >= 12 and rng.random() < 0.15:
+        # Among few voices, or with no repeats, a large common offset cannot be told from one voice.
+        if 12 <= speakers.max() < 0.6 * len(speakers) and rng.random() < 0.15:
             offset = unit_length(rng.standard_normal((1, vectors.shape[1]), np.float32))
             vectors = unit_length(vectors) + np.float32(rng.uniform(0.5, 3)) * offset
         if rng.random() < 0.08 and 2 * len(vectors) < LARGEST:
@@ -98,8 +98,9 @@ def _sizes(rng: np.random.Generator) -> NDArray:
     shape = rng.integers(6)
     if shape == 0:
         return long_tail(utterances, rng, rng.uniform(1.5, 3.5))
-    if shape == 1:  # a few large speakers, perhaps only one
-        return np.maximum(utterances * rng.dirichlet(np.ones(rng.integers(1, 6))), 1).astype(int)
+    if shape == 1:  # a few large speakers, perhaps only one, and perhaps some guests
+        large = np.maximum(utterances * rng.dirichlet(np.ones(rng.choice([1, 1, 2, 3, 5]))), 1)
+        return np.r_[large.astype(int), rng.integers(1, 4, rng.choice([0, 2, 10]))]
     if shape == 2:  # hosts or agents, and callers who seldom come back
         callers = 1 + (rng.random(utterances // 2) < _log_uniform(rng, 0.002, 0.3))
         callers[callers > 1] = rng.integers(2, 7, np.count_nonzero(callers > 1))

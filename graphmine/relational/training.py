@@ -22,7 +22,8 @@ def subsample(speakers: Labels, rng: np.random.Generator) -> Labels:
         rng.integers(1, rng.choice([2, 3, 4, 8, 16]), len(chosen)),
         np.full(len(chosen), rng.integers(1, 9)),
         np.where(rng.random(len(chosen)) < rng.uniform(0.05, 0.4), sizes[chosen], 1),
-    ][rng.integers(6)]
+        rng.choice([1, 2, 5], len(chosen), p=rng.dirichlet([5, 4, 1])),
+    ][rng.integers(7)]
     rows = [
         rng.permutation(np.flatnonzero(labels == speaker))[: max(cap, 2 // len(chosen))]
         for speaker, cap in zip(chosen, caps, strict=True)

@@ -26,7 +26,8 @@ from graphmine.speakers.network import Network
 # Edges of a neighbour graph are about this much more often false than true, in log-odds.
 _EDGE_PRIOR = -0.5
 _BATCH = 1 << 20
-_SAMPLE = 12_000  # utterances that the space is learnt from
+BY_DISTANCE = "_by_distance"
+_GLANCE, _SAMPLE = 300, 12_000  # utterances that the space is learnt from
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,15 @@ class Analysis:
         """Describe pairs of utterances for the SVM that scores them."""
         first, second = np.minimum(first, second), np.maximum(first, second)
         local = self.graph.features(first, second)
-        return {
+        columns = {
             **local,
             **path_features(self.links, first, second),
             **self.voices.features(first, second, local["snorm"]),
         }
+        # Evidence counts differently for near neighbours and for a pair that is far apart.
+        distance = np.tanh(-local["below_nearest_min"] / 3)
+        weighted = {f"{name}{BY_DISTANCE}": distance * values for name, values in columns.items()}
+        return columns | weighted | {"distance": distance}
 
 
 def similarity_graph(raw: Floats, space: Space) -> SimilarityGraph:
@@ -88,6 +93,10 @@ def link_probabilities(
     return upper + upper.T
 
 
+def sample_rows(count: int, size: int) -> Labels:
+    return np.sort(np.random.default_rng(0).permutation(count)[:size])
+
+
 def analyse(
     raw: Floats,
     constraints: Constraints,
@@ -104,9 +113,13 @@ def analyse(
         clustering.merge(0.95, 0.8)
         return Analysis(space, graph, links, clustering)
 
-    # A first pass finds speakers enough to learn what varies within one, and to count each once.
-    sample = np.sort(np.random.default_rng(0).permutation(len(raw))[:_SAMPLE])
-    rough = begin(raw[sample], Space.fit(raw[sample]), constraints.take(sample))
-    found = begin(raw, Space.fit(raw[sample], rough.clustering.labels), constraints)
+    # Each pass finds speakers enough to fit the next one's space. The smallest keeps a voice that
+    # fills the collection from being taken for its centre.
+    space = None
+    for size in (_GLANCE, _SAMPLE) if len(raw) > 2 * _GLANCE else (_SAMPLE,):
+        sample = sample_rows(len(raw), size)
+        rough = begin(raw[sample], space or Space.fit(raw[sample]), constraints.take(sample))
+        space = Space.fit(raw[sample], rough.clustering.labels)
+    found = begin(raw, space, constraints)
     found.clustering.settle()
     return found

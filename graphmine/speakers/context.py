@@ -63,6 +63,10 @@ class Voices:
                     for dot, (one, _) in zip(across, sides, strict=True)
                 ),
             ),
+            "close_voices": np.maximum(certainty * voice - 0.8, 0),
+            "shortfall_if_rare": (certainty - voice)
+            / spread
+            / np.maximum(self.size[first], self.size[second]),
             "same_speaker_share": np.minimum(together, 1),
             "log_same_speaker_share": np.log(together + 1e-3),
             "separation": np.full(len(first), self.separation),

@@ -17,7 +17,7 @@ from graphmine.speakers.ranker import Ranker
 # Takes pairs of rows and their log-likelihood ratios, and returns better ratios.
 SecondOpinion = Callable[[Labels, Labels, Floats], NDArray]
 
-_BATCH = 1 << 19
+_BATCH = 1 << 17
 _SURE = 0.99
 _MOST_DOUBTED = 5000
 
