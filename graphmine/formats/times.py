@@ -23,6 +23,11 @@ def parse_times(cells: pd.Series, path: Path) -> dict[int, datetime]:
     day_first = _is_day_first(texts, path)
     times = {}
     for line, text in texts.items():
+        if _NUMBER.fullmatch(text) and not _UNIX.fullmatch(text):
+            raise GraphmineError(
+                f"{path}, line {line}: {cells.name} {text!r} is a bare number, perhaps a "
+                f"spreadsheet's count of days. Format the column as dates. {_WAY_ON}"
+            )
         try:
             time = _parse(text, day_first)
             times[line] = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
@@ -63,8 +68,6 @@ def _parse(text: str, day_first: bool) -> datetime:
             pass
     if _UNIX.fullmatch(text):
         return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
-    if _NUMBER.fullmatch(text):
-        raise ValueError("a bare number")
     # dateutil reads GMT+1 as POSIX does, with the sign the wrong way round.
     text = re.sub(r"(?i)(?:GMT|UTC)(?=[+-]\d)", " ", text)
     # dateutil fills gaps from a default, so two defaults show whether the date is whole.

@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
 
 from graphmine.audio.sources import Source, content_hash
 from graphmine.feedback import Feedback, counted, some
@@ -14,6 +15,9 @@ from graphmine.mining.embedders import workspace_embedder
 from graphmine.store import utterances
 from graphmine.store.graph import Graph
 from graphmine.store.utterances import NewRecording
+
+if TYPE_CHECKING:
+    from graphmine.embedding.recordings import Embedded
 
 _STORE_EVERY = 2.0  # Seconds: the most work that a kill can undo.
 
@@ -42,9 +46,7 @@ def add_audio(
     firsts = {digest: source for source, digest in reversed(hashes.items())}
     new = {s: digest for s, digest in hashes.items() if digest not in ids and firsts[digest] == s}
     if new or choice != "auto":
-        for batch in _embed(graph, new, taken, choice, synthetic, intake, feedback):
-            utterances.add_recordings(graph, batch)
-            ids |= {recording.hash: recording.id for recording in batch}
+        ids |= _embed(graph, new, taken, choice, synthetic, intake, feedback)
     for source, digest in hashes.items():
         if digest in ids:
             intake.recordings[source] = ids[digest]
@@ -92,33 +94,52 @@ def _embed(
     synthetic: bool,
     intake: Intake,
     feedback: Feedback,
-) -> Iterator[list[NewRecording]]:
-    """Yield batches of embedded recordings, once there is a collection to store them in."""
+) -> dict[str, str]:
+    """Embed and store the files, each given with its hash. Return the id for each hash."""
     from graphmine.embedding.recordings import Refused, embed_recordings  # Late: slow to import.
 
     embedder, extractor = workspace_embedder(graph, choice, feedback)
     batch: list[NewRecording] = []
+    ids: dict[str, str] = {}
     due = 0.0
+
+    def store() -> None:
+        if batch:
+            graph.create_collection(extractor, synthetic)
+            utterances.add_recordings(graph, batch)
+            ids.update({recording.hash: recording.id for recording in batch})
+            batch.clear()
+
     with closing(embed_recordings(new, embedder)) as results:  # type: ignore[type-var]
-        for done, result in enumerate(feedback.progress(results, "Embedding", len(new)), 1):
-            if isinstance(result, Refused):
-                _refuse(result.source, result.reason, intake, feedback)
-            else:
-                source = result.source
-                for remark in result.remarks:
-                    feedback.say(f"{source.name}: {remark}")
-                for id in _spellings(source.name):
-                    own = replace(result, source=replace(source, name=id)).ids
-                    if taken.isdisjoint([id, *own]):
-                        break
-                taken.update([id, *own])
-                if id != source.name:
-                    feedback.say(f"{source.name} is new content under a known name: it is {id}.")
-                batch.append(NewRecording(id, new[source], own, result))
-            if batch and (done == len(new) or (graph.is_connected and time.monotonic() > due)):
-                graph.create_collection(extractor, synthetic)
-                yield batch
-                batch, due = [], time.monotonic() + _STORE_EVERY
+        try:
+            for result in feedback.progress(results, "Embedding", len(new)):
+                if isinstance(result, Refused):
+                    _refuse(result.source, result.reason, intake, feedback)
+                else:
+                    batch.append(_named(result, new[result.source], taken, feedback))
+                if graph.is_connected and time.monotonic() > due:
+                    store()
+                    due = time.monotonic() + _STORE_EVERY
+        except KeyboardInterrupt:
+            store()
+            raise
+    store()
+    return ids
+
+
+def _named(embedded: "Embedded", digest: str, taken: set[str], feedback: Feedback) -> NewRecording:
+    """Give a recording and its utterances ids that are not `taken`."""
+    source = embedded.source
+    for remark in embedded.remarks:
+        feedback.say(f"{source.name}: {remark}")
+    for id in _spellings(source.name):
+        own = replace(embedded, source=replace(source, name=id)).ids
+        if taken.isdisjoint([id, *own]):
+            break
+    taken.update([id, *own])
+    if id != source.name:
+        feedback.say(f"{source.name} is new content under a known name: it is {id}.")
+    return NewRecording(id, digest, own, embedded)
 
 
 def _spellings(name: str) -> Iterator[str]:

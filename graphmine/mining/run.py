@@ -16,12 +16,12 @@ from graphmine.mining.inference import gather, infer, remember
 from graphmine.mining.metadata import apply_metadata, place_embedded
 from graphmine.mining.publishing import Changes, publish
 from graphmine.mining.vectors import NewVectors, new_vectors
+from graphmine.relational.scale_free import NEIGHBOURS
 from graphmine.store import questions
 from graphmine.store.folder import WorkspaceFolder, is_workspace_part
 from graphmine.store.graph import Graph, writing
 
 SIMILAR = 10
-MAX_SIMILAR = 50
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,8 @@ def update_answers(
     if before and before == collection.last_run and before.similar == similar and not arriving:
         return None
     evidence = gather(graph, arriving)
+    if evidence.utterances.empty:
+        raise GraphmineError(f"{graph.folder.path} holds no utterance. Give `mine` some input.")
     with ThreadPoolExecutor(1) as background:
         stored = background.submit(arriving.store, graph) if arriving else None
         miner = infer(graph, evidence, similar, feedback)
@@ -100,8 +102,8 @@ def update_answers(
 def _check(request: Request) -> None:
     if request.key and not request.metadata:
         raise GraphmineError("--key names a column of the --metadata table. Give the table too.")
-    if request.similar is not None and not 1 <= request.similar <= MAX_SIMILAR:
-        raise GraphmineError(f"--similar is from 1 to {MAX_SIMILAR}, not {request.similar}.")
+    if request.similar is not None and not 1 <= request.similar <= NEIGHBOURS:
+        raise GraphmineError(f"--similar is from 1 to {NEIGHBOURS}, not {request.similar}.")
     for path in [*request.inputs, request.metadata]:
         if path and not path.exists():
             raise GraphmineError(f"{path} does not exist. Check the path.")
@@ -111,10 +113,10 @@ def _sources(inputs: list[Path], request: Request) -> list[Source]:
     """Find the recordings, passing over workspaces: their files are a database's or the demo's."""
 
     @cache
-    def is_ours(folder: Path) -> bool:
-        return is_workspace_part(folder) or (folder.parent != folder and is_ours(folder.parent))
+    def is_ours(path: Path) -> bool:
+        return is_workspace_part(path) or (path.parent != path and is_ours(path.parent))
 
-    sources = [s for s in find_sources(inputs) if request.synthetic or not is_ours(s.path.parent)]
+    sources = [s for s in find_sources(inputs) if request.synthetic or not is_ours(s.path)]
     if inputs and not sources:
         raise GraphmineError(f"There is no recording in {', '.join(map(str, inputs))}.")
     return sources

@@ -7,16 +7,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from graphmine.feedback import Feedback
 from graphmine.store.graph import Graph
 
 if TYPE_CHECKING:
-    from graphmine.feedback import Feedback
+    from graphmine.speakers.pairs import RankedPairs
 
 _EDGES_A_BATCH = 10_000
 
 
 def write_similar(
-    graph: Graph, pairs: Any, numbers: NDArray, touched: NDArray, fresh: int, feedback: "Feedback"
+    graph: Graph,
+    pairs: "RankedPairs",
+    numbers: NDArray,
+    touched: NDArray,
+    fresh: int,
+    feedback: Feedback,
 ) -> None:
     """Give the `touched` rows their edges from a miner's `pairs_`.
 

@@ -132,11 +132,10 @@ class WorkspaceFolder:
             scratch.write_text(json.dumps(asdict(settings), indent=2) + "\n", encoding="utf-8")
 
 
-def is_workspace_part(folder: Path) -> bool:
-    """Whether this is one of the folders that graphmine fills in a workspace."""
-    return (
-        folder.name in ("cache", "neo4j", DEMO_FOLDER) and (folder.parent / SETTINGS_FILE).exists()
-    )
+def is_workspace_part(path: Path) -> bool:
+    """Whether this is a file or folder that graphmine itself keeps in a workspace."""
+    own = (LOCK_FILE, "cache", "neo4j", DEMO_FOLDER)
+    return path.name in own and (path.parent / SETTINGS_FILE).exists()
 
 
 def _other_address(uri: str, database: str | None) -> Address:
