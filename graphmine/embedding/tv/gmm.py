@@ -52,6 +52,13 @@ class Gmm:
             powers /= total[:, None]
             yield density, powers, peak + np.log(total)
 
+    def posteriors(self, frames: Floats) -> Iterator[tuple[slice, Floats]]:
+        """Yield blocks of rows of `frames`, and their posteriors as (gaussians, rows)."""
+        start = 0
+        for density, powers, _ in self._align(frames):
+            density *= np.ascontiguousarray(powers[:, 0])
+            yield slice(start, start := start + len(powers)), density
+
     def log_likelihoods(self, frames: Floats) -> Floats:
         """Return the log-likelihood of each of the (n, features) frames."""
         return np.concatenate([scores for _, _, scores in self._align(frames)])
@@ -116,6 +123,7 @@ def grow_gmm(
     gmm, _ = gmm.em_step(sample(20_000))
     while (size := len(gmm.weights)) < gaussians:
         gmm = gmm.split(min(size, gaussians - size), rng)
+        batches = list(sample(20_000 + 300 * size))
         for _ in range(5):
-            gmm, _ = gmm.em_step(sample(20_000 + 400 * size))
+            gmm, _ = gmm.em_step(batches)
     return gmm

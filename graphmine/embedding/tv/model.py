@@ -12,34 +12,83 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmine.embedding.tv.background import WHOLE, GuidedUbm, PlainUbm, Ubm
 from graphmine.embedding.tv.features import FrontEnd, Normalisation
-from graphmine.embedding.tv.gmm import Gmm
+from graphmine.embedding.tv.gmm import Floats, Gmm
 from graphmine.embedding.tv.subspace import Subspace
 from graphmine.errors import GraphmineError
 from graphmine.formats.files import replacing
-from graphmine.scoring.backend import Backend, unit
+from graphmine.scoring.backend import Backend, Vectors, unit
 
 PACKAGED = Path(__file__).with_name("packaged.npz")
 FORMAT = "graphmine-tv-1"
+FRAMES_A_SECOND = 100
+
+Arrays = dict[str, NDArray]
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    """One UBM, with its T matrix, LDA and WCCN."""
+
+    ubm: Ubm
+    subspace: Subspace
+    backend: Backend
+
+    def embed(self, frames: Floats) -> Vectors:
+        ivectors = self.subspace.ivectors(*self.ubm.statistics(frames, WHOLE))
+        return self.backend.transform(unit(ivectors))
+
+    def embed_roughly(self, frames: Floats, windows: NDArray[np.float64]) -> Vectors:
+        edges = np.rint(windows * FRAMES_A_SECOND).astype(int)
+        # The last frame starts before the speech ends, and a window needs one.
+        spans = [slice(min(start, len(frames) - 1), max(end, start + 1)) for start, end in edges]
+        ivectors = self.subspace.rough_ivectors(*self.ubm.statistics(frames, spans))
+        return self.backend.transform(unit(ivectors))
+
+    def to_arrays(self) -> Arrays:
+        arrays = {name: array.astype(np.float32) for name, array in asdict(self.ubm.gmm).items()}
+        arrays["front_end"] = np.array(json.dumps(asdict(self.ubm.front_end)))
+        # These are nearly all of the file, and are estimated to fewer digits than float16 has.
+        arrays["subspace"] = self.subspace.matrix.astype(np.float16)
+        if isinstance(self.ubm, GuidedUbm):
+            arrays["whitening"] = self.ubm.whitening.astype(np.float16)
+            arrays |= {"guide": np.array(self.ubm.guide, np.int64), "centres": self.ubm.centres}
+        return arrays | asdict(self.backend)
+
+    @classmethod
+    def from_arrays(cls, arrays: Arrays) -> Self:
+        settings = json.loads(str(arrays["front_end"]))
+        settings["band"] = tuple(settings["band"])
+        settings["normalisation"] = Normalisation(settings["normalisation"])
+        front_end = FrontEnd(**settings)
+        gmm = Gmm(arrays["weights"], arrays["means"], arrays["variances"])
+        ubm: Ubm = PlainUbm(front_end, gmm)
+        if "guide" in arrays:
+            whitening = arrays["whitening"].astype(np.float32)
+            ubm = GuidedUbm(front_end, int(arrays["guide"]), gmm, arrays["centres"], whitening)
+        subspace = Subspace(arrays["subspace"].astype(np.float32))
+        return cls(ubm, subspace, Backend(arrays["mean"], arrays["projection"]))
 
 
 @dataclass(frozen=True, eq=False)
 class TvModel:
-    """Its vectors are compensated i-vectors: the cosine of two is the TV score."""
+    """Its vectors are compensated i-vectors: the cosine of two is the TV score.
 
-    front_end: FrontEnd
-    ubm: Gmm
-    subspace: Subspace
-    backend: Backend
+    `fusion` projects the vectors of all `systems`, end to end, onto one.
+    """
+
+    systems: tuple[System, ...]
+    fusion: Floats
     name: str = "tv"
 
     @property
     def sample_rate(self) -> int:
-        return self.front_end.sample_rate
+        return self.systems[0].ubm.front_end.sample_rate
 
     @property
     def dimensions(self) -> int:
-        return self.backend.projection.shape[1]
+        return self.fusion.shape[1]
 
     @cached_property
     def checksum(self) -> str:
@@ -48,13 +97,33 @@ class TvModel:
             digest.update(array.tobytes())
         return digest.hexdigest()
 
-    def embed(self, speech: NDArray[np.float32]) -> NDArray[np.float32]:
-        counts, sums = self.ubm.statistics(self.front_end(speech))
-        return self.backend.transform(unit(self.subspace.ivectors(counts[None], sums[None])))[0]
+    def embed(self, speech: NDArray[np.float32]) -> Vectors:
+        return self._embed(self._frames(speech))
+
+    def embed_windows(
+        self, speech: NDArray[np.float32], windows: NDArray[np.float64]
+    ) -> tuple[Vectors, Vectors]:
+        """Return `embed(speech)`, and a rough vector for each row of start and end seconds."""
+        heard = self._frames(speech)
+        if not len(windows):
+            return self._embed(heard), np.empty((0, self.dimensions), np.float32)
+        rough = [system.embed_roughly(frames, windows) for system, frames in heard]
+        return self._embed(heard), self._fuse(rough)
+
+    def _frames(self, speech: NDArray[np.float32]) -> list[tuple[System, Floats]]:
+        front_ends = {system.ubm.front_end for system in self.systems}
+        frames = {front_end: front_end(speech) for front_end in front_ends}
+        return [(system, frames[system.ubm.front_end]) for system in self.systems]
+
+    def _embed(self, heard: list[tuple[System, Floats]]) -> Vectors:
+        return self._fuse([system.embed(frames) for system, frames in heard])[0]
+
+    def _fuse(self, vectors: list[Vectors]) -> Vectors:
+        return unit(np.hstack(vectors) @ self.fusion)
 
     def save(self, path: Path) -> None:
         with replacing(path) as scratch, scratch.open("wb") as file:
-            np.savez_compressed(file, allow_pickle=False, **self._arrays())
+            np.savez_compressed(file, **self._arrays())  # type: ignore[arg-type]
 
     @classmethod
     def packaged(cls) -> Self:
@@ -64,43 +133,35 @@ class TvModel:
     def load(cls, path: Path) -> Self:
         try:
             with path.open("rb") as file:
-                return cls._from_arrays(dict(np.lib.npyio.NpzFile(file, allow_pickle=False)))
-        except (KeyError, ValueError, TypeError, EOFError, BadZipFile, zlib.error) as error:
+                model = cls._from_arrays(dict(np.lib.npyio.NpzFile(file, allow_pickle=False)))
+            # Arrays that do not fit each other fail here, and not on the user's first recording.
+            trial = [(s, np.eye(s.ubm.front_end.dimensions)) for s in model.systems]
+            if not np.isfinite(model._embed(trial)).all():
+                raise ValueError("it holds values that are not numbers")
+        except (LookupError, ValueError, TypeError, EOFError, BadZipFile, zlib.error) as error:
             raise GraphmineError(
                 f"{path} is not a TV model that this version reads, or is damaged ({error}). "
                 "Make one with `graphmine train tv`."
             ) from error
+        return model
 
-    def _arrays(self) -> dict[str, NDArray]:
-        return {
+    def _arrays(self) -> Arrays:
+        arrays = {
             "format": np.array(FORMAT),
-            "front_end": np.array(json.dumps(asdict(self.front_end))),
-            "weights": self.ubm.weights.astype(np.float64),
-            "means": self.ubm.means.astype(np.float32),
-            "variances": self.ubm.variances.astype(np.float32),
-            # T is nearly all of the file, and is estimated to far fewer digits than float16 has.
-            "subspace": self.subspace.matrix.astype(np.float16),
-            "mean": self.backend.mean,
-            "projection": self.backend.projection,
+            "systems": np.array(len(self.systems), np.int64),
+            "fusion": self.fusion,
         }
+        for number, system in enumerate(self.systems):
+            arrays |= {f"{number}.{name}": array for name, array in system.to_arrays().items()}
+        return arrays
 
     @classmethod
-    def _from_arrays(cls, arrays: dict[str, NDArray]) -> Self:
+    def _from_arrays(cls, arrays: Arrays) -> Self:
         if str(arrays.get("format")) != FORMAT:
             raise ValueError(f"its format is not {FORMAT}")
-        settings = json.loads(str(arrays["front_end"]))
-        settings["band"] = tuple(settings["band"])
-        settings["normalisation"] = Normalisation(settings["normalisation"])
-        front_end = FrontEnd(**settings)
-        ubm = Gmm(arrays["weights"], arrays["means"], arrays["variances"])
-        subspace = Subspace(arrays["subspace"].astype(np.float32))
-        backend = Backend(arrays["mean"], arrays["projection"])
-        gaussians, features, rank = subspace.matrix.shape
-        if not (
-            ubm.weights.shape == (gaussians,)
-            and ubm.means.shape == ubm.variances.shape == (gaussians, features)
-            and features == front_end.dimensions
-            and backend.mean.shape == backend.projection.shape[:-1] == (rank,)
-        ):
-            raise ValueError("its arrays do not fit each other")
-        return cls(front_end, ubm, subspace, backend)
+        systems = []
+        for number in range(int(arrays["systems"])):
+            prefix = f"{number}."
+            own = {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
+            systems.append(System.from_arrays(own))
+        return cls(tuple(systems), arrays["fusion"])

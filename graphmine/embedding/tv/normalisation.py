@@ -14,29 +14,27 @@ def warp(frames: Floats, window: int) -> Floats:
     """
     window = min(window, len(frames))
     quantiles = ndtri((np.arange(2 * window - 1) + 1) / (2 * window)).astype(np.float32)
-    tracks = np.ascontiguousarray(frames.T, np.float32)
-    return _look_up_ranks(tracks, window, quantiles)
+    return _look_up_ranks(np.ascontiguousarray(frames, np.float32), window, quantiles)
 
 
 @numba.njit(cache=True, nogil=True)
-def _look_up_ranks(tracks: Floats, window: int, quantiles: Floats) -> Floats:
-    features, length = tracks.shape
-    warped = np.empty((length, features), np.float32)
-    for feature in range(features):
-        for frame in range(length):
-            start = min(max(frame - window // 2, 0), length - window)
-            value, around = tracks[feature, frame], tracks[feature, start : start + window]
-            half_ranks = np.int32(0)
-            for index in range(window):
-                below = np.int32(around[index] < value) + np.int32(around[index] <= value)
-                half_ranks = np.int32(half_ranks + below)
-            warped[frame, feature] = quantiles[half_ranks - 1]
+def _look_up_ranks(frames: Floats, window: int, quantiles: Floats) -> Floats:
+    warped, half_ranks = np.empty_like(frames), np.empty(frames.shape[1], np.int32)
+    for row in range(len(frames)):
+        start = min(max(row - window // 2, 0), len(frames) - window)
+        frame, half_ranks[:] = frames[row], -1
+        for other in range(start, start + window):
+            around = frames[other]
+            for k in range(len(frame)):
+                half_ranks[k] += np.int32(around[k] < frame[k]) + np.int32(around[k] <= frame[k])
+        warped[row] = quantiles[half_ranks]
     return warped
 
 
 def subtract_mean(frames: Floats, window: int) -> Floats:
     """Take off each frame the mean of the window around it, which slides as in `warp`."""
-    window = min(window, len(frames))
+    if window >= len(frames):
+        return frames - frames.mean(axis=0)
     totals = np.zeros((len(frames) + 1, frames.shape[1]))
     np.cumsum(frames, axis=0, dtype=np.float64, out=totals[1:])
     means = ((totals[window:] - totals[:-window]) / window).astype(np.float32)

@@ -39,22 +39,33 @@ class Subspace:
             gram[:] = lapack.strttp((block.T @ block).T, uplo="L")[0]
         return grams
 
-    def _posteriors(self, counts: Floats, sums: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
-        """Yield each utterance's i-vector, the Cholesky factor of its precision, and Tᵀf."""
-        precisions = counts.astype(np.float32, copy=False) @ self._grams
+    def _project(self, sums: Floats) -> Floats:
         flat = sums.reshape(len(sums), -1).astype(np.float32, copy=False)
-        projections = flat @ self.matrix.reshape(-1, self.rank)
-        for packed, projection in zip(precisions, projections, strict=True):
+        return flat @ self.matrix.reshape(-1, self.rank)
+
+    def _factors(self, counts: Floats) -> Iterator[Floats]:
+        """Yield the Cholesky factor of each utterance's precision, I + TᵀNT."""
+        for packed in counts.astype(np.float32, copy=False) @ self._grams:
             precision = lapack.stpttr(self.rank, packed, uplo="L")[0]
             np.einsum("ii->i", precision)[:] += 1
             factor, failed = lapack.spotrf(precision, lower=True, clean=False, overwrite_a=True)
             if failed:
                 raise np.linalg.LinAlgError("an i-vector's precision is not positive definite")
+            yield factor
+
+    def _posteriors(self, counts: Floats, sums: Floats) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """Yield each utterance's i-vector, the Cholesky factor of its precision, and Tᵀf."""
+        for factor, projection in zip(self._factors(counts), self._project(sums), strict=True):
             yield lapack.spotrs(factor, projection, lower=True)[0], factor, projection
 
     def ivectors(self, counts: Floats, sums: Floats) -> Floats:
         """Return the posterior means (I + TᵀNT)⁻¹Tᵀf as (n, rank)."""
         return np.array([ivector for ivector, _, _ in self._posteriors(counts, sums)])
+
+    def rough_ivectors(self, counts: Floats, sums: Floats) -> Floats:
+        """Return i-vectors that all use the precision of the mean counts: one solve for all."""
+        (factor,) = self._factors(counts.mean(axis=0, keepdims=True))
+        return lapack.spotrs(factor, self._project(sums).T, lower=True)[0].T
 
     def em_step(self, batches: Iterable[tuple[Floats, Floats]]) -> tuple["Subspace", float]:
         """Return the subspace after one pass of EM over batches of (counts, sums).
