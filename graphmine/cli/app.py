@@ -4,7 +4,16 @@ import sys
 
 import typer
 
-from graphmine.cli import clustering, collection, database, embedding, questions, scoring, training
+from graphmine.cli import (
+    clustering,
+    collection,
+    database,
+    embedding,
+    questions,
+    scoring,
+    training,
+    tv_training,
+)
 from graphmine.cli.options import workspace_before_command
 from graphmine.errors import GraphmineError
 
@@ -18,6 +27,7 @@ app = typer.Typer(
 app.callback()(workspace_before_command)
 for group in (collection, questions, database, embedding, scoring, clustering):
     app.add_typer(group.app)
+training.app.add_typer(tv_training.app)
 app.add_typer(training.app, name="train")
 
 
