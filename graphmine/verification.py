@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from graphmine.errors import GraphmineError
 from graphmine.feedback import some
 from graphmine.formats.lists import GROUP, read_enrolment, read_labels
-from graphmine.formats.models import CLASSIFIERS, EVERYONE, Model, read_model
+from graphmine.formats.models import EVERYONE, Model, read_model
 from graphmine.formats.trials import Trials, spellings
 from graphmine.formats.vectors import read_vectors
 from graphmine.relational.paper import paper_features
+from graphmine.relational.paper_model import PaperModel
 from graphmine.scoring.backend import Vectors, unit, usable
 from graphmine.scoring.comparison import Comparison
 from graphmine.scoring.normalisation import is_among
+from graphmine.speakers.ranker import Ranker
 
 Say = Callable[[str], None]
 
@@ -88,7 +90,7 @@ def score_trials(source: Path, trials: Trials, method: str, options: Options, sa
     else:
         first, second = np.array(nodes.groups)[pairs]
         groups = np.where(first == second, first, EVERYONE)
-        classifiers = _classifiers(method, model, set(groups.tolist()), options, say)
+        classifiers = _classifiers(method, model, comparison, set(groups.tolist()), options, say)
         scores, features = _classify(method, classifiers, comparison, groups)
 
     def by_trial(values: NDArray) -> NDArray:
@@ -204,7 +206,7 @@ def _comparison(
 
 
 def _classifiers(
-    method: str, model: Model, groups: set[str], options: Options, say: Say
+    method: str, model: Model, comparison: Comparison, groups: set[str], options: Options, say: Say
 ) -> dict[str, Any]:
     trained = dict(model.svms.get(method, {}))
     if options.groups and (lacking := sorted(groups - trained.keys() - {EVERYONE})):
@@ -213,7 +215,8 @@ def _classifiers(
             "--groups` and give its file to --model."
         )
     if EVERYONE not in trained:
-        trained[EVERYONE] = CLASSIFIERS[method].packaged()
+        nodes = len(comparison.graph)
+        trained[EVERYONE] = PaperModel.packaged(nodes) if method == "paper" else Ranker.packaged()
         if options.model:
             say(f"{options.model} has no SVM for --method {method}, so the packaged one is used.")
     return trained

@@ -14,7 +14,16 @@ from numpy.typing import NDArray
 
 from benchmarks.sets import load_set
 from benchmarks.simulation import Extractor, long_tail
-from graphmine.relational.paper_model import PACKAGED, TASKS, Examples, PaperModel
+from graphmine.relational.paper_model import (
+    PACKAGED,
+    PACKAGED_SMALL,
+    SMALL,
+    TASKS,
+    Examples,
+    PaperModel,
+    Split,
+    draw_examples,
+)
 from graphmine.scoring.backend import Backend, Vectors, unit
 from graphmine.supervision import paper_examples
 
@@ -43,21 +52,55 @@ def sources(shared: Path) -> Iterator[Source]:
         yield unit(drawn), speakers, None, 4
 
 
+def large_examples(source: Source) -> Iterator[dict[str, Examples]]:
+    vectors, speakers, backend, rounds = source
+    drawn = paper_examples(vectors, speakers, backend, rounds=rounds)
+    yield {task: some.take(np.arange(0, len(some.rows), 2)) for task, some in drawn.items()}
+
+
+def small_examples(source: Source) -> Iterator[dict[str, Examples]]:
+    """Collections and backgrounds of 3 to `SMALL` utterances, each with a few trials."""
+    vectors, speakers, backend, rounds = source
+    rng = np.random.default_rng(0)
+    for _ in range(0 if backend else 8 * rounds):
+        inside, outside = np.exp(rng.uniform(np.log(3), np.log(SMALL), 2)).astype(int)
+        rows, most = [], rng.choice([2, 4, 8, 30])
+        for speaker in rng.permutation(np.unique(speakers)):
+            rows += list(np.flatnonzero(speakers == speaker)[: rng.integers(1, most + 1)])
+            if len(rows) >= inside:
+                break
+        others = rng.permutation(np.flatnonzero(~np.isin(speakers, speakers[rows])))
+        split = Split(np.array(rows[:inside]), others, others[:outside])
+        if len(others) < outside:
+            continue
+        drawn = draw_examples(vectors, speakers, split, rng)
+        is_target = drawn["mining"].is_target
+        targets, strangers = (rng.permutation(np.flatnonzero(x)) for x in (is_target, ~is_target))
+        kept = np.append(targets[:15], strangers[:45])
+        yield {task: some.take(kept) for task, some in drawn.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
-    parts: dict[str, list[Examples]] = {task: [] for task in TASKS}
-    for number, (vectors, speakers, backend, rounds) in enumerate(
-        sources(parser.parse_args().shared)
+    parser.add_argument("--only", choices=["large", "small"], help="One size of graph.")
+    arguments = parser.parse_args()
+    for size, path, draw in (
+        ("large", PACKAGED, large_examples),
+        ("small", PACKAGED_SMALL, small_examples),
     ):
-        for task, drawn in paper_examples(vectors, speakers, backend, rounds=rounds).items():
-            drawn = drawn.take(np.arange(0, len(drawn.rows), 2))
-            parts[task].append(drawn._replace(rows=np.full_like(drawn.rows, number)))
-    # Whole sources are held out, so that C is the one that carries over to other extractors.
-    examples = {task: Examples.join(some) for task, some in parts.items()}
-    model = PaperModel.fit(examples, np.arange(number + 1))
-    PACKAGED.write_text(json.dumps(model.to_dict(), indent=1) + "\n", encoding="utf-8")
-    print(f"Wrote {PACKAGED}. C: mining {model.mining.c}, recognition {model.recognition.c}.")
+        if arguments.only not in (None, size):
+            continue
+        parts: dict[str, list[Examples]] = {task: [] for task in TASKS}
+        for number, source in enumerate(sources(arguments.shared)):
+            for drawn in draw(source):
+                for task, some in drawn.items():
+                    parts[task].append(some._replace(rows=np.full_like(some.rows, number)))
+        # Whole sources are held out, so that C is the one that carries over to other extractors.
+        examples = {task: Examples.join(some) for task, some in parts.items()}
+        model = PaperModel.fit(examples, np.arange(number + 1))
+        path.write_text(json.dumps(model.to_dict(), indent=1) + "\n", encoding="utf-8")
+        print(f"Wrote {path}. C: mining {model.mining.c}, recognition {model.recognition.c}.")
 
 
 if __name__ == "__main__":

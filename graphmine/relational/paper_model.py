@@ -16,6 +16,9 @@ from graphmine.scoring.comparison import Comparison
 from graphmine.scoring.trials import draw_pairs
 
 PACKAGED = Path(__file__).with_name("paper.json")
+# Below this many nodes most of the paper's kNN graphs are complete, and need other weights.
+SMALL = 250
+PACKAGED_SMALL = PACKAGED.with_name("paper_small.json")
 TASKS = "mining", "recognition"
 
 _CS = 1e-4, 3e-4, 1e-3, 3e-3, 1e-2, 3e-2
@@ -63,8 +66,9 @@ class PaperModel:
     recognition: LinearSvm
 
     @classmethod
-    def packaged(cls) -> Self:
-        return cls.from_dict(json.loads(PACKAGED.read_text(encoding="utf-8")))
+    def packaged(cls, nodes: int = SMALL) -> Self:
+        path = PACKAGED_SMALL if nodes < SMALL else PACKAGED
+        return cls.from_dict(json.loads(path.read_text(encoding="utf-8")))
 
     @classmethod
     def fit(cls, examples: dict[str, Examples], folds: NDArray) -> Self:

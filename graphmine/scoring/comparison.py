@@ -29,11 +29,13 @@ class Comparison:
         return "mining" if self.background is None else "recognition"
 
     @property
+    def graph(self) -> Vectors:
+        return self.vectors if self.background is None else self.background
+
+    @property
     def population(self) -> Vectors:
         """What the vectors are centred on and S-normed against."""
-        if self.cohort is not None:
-            return self.cohort
-        return self.vectors if self.background is None else self.background
+        return self.graph if self.cohort is None else self.cohort
 
     @cached_property
     def unit(self) -> Vectors:
