@@ -43,7 +43,7 @@ class SyntheticVoice:
 
     def _syllable(self, formants: NDArray, rng: np.random.Generator, rate: int) -> NDArray:
         size = int(rng.uniform(0.18, 0.28) * rate)
-        pitch = np.linspace(*self.pitch * rng.uniform(0.94, 1.06, 2), size)
+        pitch = self.pitch * np.linspace(rng.uniform(0.94, 1.06), rng.uniform(0.94, 1.06), size)
         pulses = np.diff(np.floor(np.cumsum(pitch / rate)), prepend=0)
         source = pulses + 0.004 * rng.standard_normal(size)
         start, end = (_resonate(source, f * rng.normal(1, 0.015, 4), rate) for f in formants)

@@ -33,7 +33,7 @@ def apply_metadata(graph: Graph, metadata: Metadata, intake: Intake, feedback: F
     recordings, vector_ids = utterances.read_recordings(graph), utterances.read_vector_ids(graph)
     table = metadata.table
     link = next((column for column in _RECORDING_COLUMNS if column in table), None)
-    groups = {
+    groups: dict[str, list[Names]] = {
         "recordings": [_given_names(intake), _stored_names(recordings)],
         "utterances": [{id: [id] for id in vector_ids["id"]}],
     }
