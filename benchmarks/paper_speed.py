@@ -63,10 +63,10 @@ class Plain:
             linked = self.scores >= np.minimum(cut[:, None], cut)
             weights = self.scores * linked
             degree, norm = linked.sum(axis=1), np.sqrt(np.einsum("ij,ij->i", weights, weights))
+            shares = [np.ones(len(norm)), 1 / np.log(degree.clip(2)), 1 / np.log(2 + norm)]
         with self.timed("neighbourhoods", self.scale):
             a, b = self.first, self.second
             both = (linked[a] & linked[b]).astype(np.float32)
-            shares = [np.ones(len(norm)), 1 / np.log(degree.clip(2)), 1 / np.log(2 + norm)]
             common, adamic, weighted_adamic = np.float32(shares) @ both.T
             inner = np.einsum("ij,ij->i", weights[a], weights[b])
             values = common, common / (degree[a] + degree[b] - common).clip(1), adamic, inner

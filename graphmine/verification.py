@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,7 +159,7 @@ def _nodes(
         groups.append(labels.get(name) or (shared.pop() if len(shared) == 1 else EVERYONE))
 
     def row_of(name: str, trial: int) -> int:
-        for spelling in spellings(name):
+        for spelling in (normalize("NFC", name), normalize("NFD", name), *spellings(name)):
             if spelling in rows or spelling in models:
                 return rows[spelling] if spelling in rows else models[spelling]
         voices = [other for other in ids if other.rpartition("#")[0] == name]

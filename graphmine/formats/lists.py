@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from graphmine.errors import GraphmineError
 from graphmine.formats.tables import HEADER_WITHIN, Row, folded, read_text, split_rows
@@ -80,7 +81,12 @@ def read_listing(
     elif all(cells[0][-1:] in ",;|" or cells[1:2] in ([","], [";"]) for _, cells in samples[" "]):
         samples[" "] = []
     separator = max(samples, key=lambda separator: _width(samples[separator]))
-    return _checked(Listing(path, None, _without_notes(rows(text, separator))))
+    listing = _checked(Listing(path, None, _without_notes(rows(text, separator))))
+    wanted = [aliases[0] for aliases in required.values()]
+    # Read as data, half a header would put another column in the missing one's place.
+    if (set(wanted) - {"test"}) & set(map(folded, listing.rows[0][1])):
+        raise listing.error(0, f"this header needs the columns {', '.join(wanted)}")
+    return listing
 
 
 def read_labels(path: Path, names: Sequence[str] = SPEAKER) -> dict[str, str]:
@@ -95,6 +101,7 @@ def labels_of(listing: Listing, what: str) -> dict[str, str]:
     ids = listing.column(places["utterance"], "utterance")
     labels: dict[str, str] = {}
     for row, label in enumerate(listing.column(places["label"], what, may_be_empty=True)):
+        label = " ".join(normalize("NFC", label).split())  # What looks the same is the same.
         if (earlier := labels.setdefault(ids[row], label)) != label:
             raise listing.error(
                 row, f"{ids[row]!r} has the {what} {label!r}, and {earlier!r} above"

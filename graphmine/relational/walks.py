@@ -17,7 +17,6 @@ from scipy.sparse import csr_array
 
 from graphmine.relational.paths import NSM_STEPS
 from graphmine.relational.threads import in_threads
-from graphmine.scoring.backend import pair_scores
 
 Floats = NDArray[np.float32]
 
@@ -58,7 +57,19 @@ def indirect_flow(
 
     in_threads(walk, np.arange(0, len(nodes), _WIDTH))
     left, right = ends.reshape(2, -1)
-    return pair_scores(halves.reshape(-1, len(scale)), left, right + len(nodes))
+    flow = np.empty(len(left), np.float32)
+    in_threads(_meet, np.argsort(left, kind="stable"), halves, left, right, flow)
+    return flow
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _meet(pairs: NDArray, halves: Floats, left: NDArray, right: NDArray, flow: Floats) -> None:
+    """Dot products of rows that are too long to gather into a block."""
+    for pair in pairs:
+        a, b, total = left[pair], right[pair], np.float32(0)
+        for node in range(halves.shape[2]):
+            total += halves[0, a, node] * halves[1, b, node]
+        flow[pair] = total
 
 
 def _aligned(*shape: int) -> Floats:

@@ -63,6 +63,7 @@ def test_row_numbers_as_ids_leave_the_answer_in_its_place(saved):
         ("x y target\nx z\nx w target\n", "line 2: expected"),
         ("x y target\n\nx z perhaps\n", "line 3: 'perhaps' is not an answer"),
         ("0 1 1\n1 1 0\n", "could be the answer"),
+        ("enrol,label\nx,1\n", "line 1: this header needs the columns enrol, test"),
         ("enrol,test\nx,\n", "line 2: the test id is missing"),
         ("enrol test\nmy x y\n", "line 2: 3 cells"),
     ],
@@ -105,6 +106,7 @@ def test_a_bad_score_is_refused_by_line(saved, text):
 
 def test_labels_from_kaldi_and_from_tables(saved):
     assert read_labels(saved("u1 007\nu2 b\n")) == {"u1": "007", "u2": "b"}
+    assert len(set(read_labels(saved("u,Zoë A\nv,Zoe\u0308\xa0A\n", "l.csv")).values())) == 1
     table = saved("Sex;Speaker;File\nf;Ann Lee;my call.wav\nm;;u2\n")
     assert read_labels(table) == {"my call.wav": "Ann Lee", "u2": ""}
     assert read_labels(table, GROUP) == {"my call.wav": "f", "u2": "m"}
