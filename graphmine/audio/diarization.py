@@ -20,13 +20,13 @@ from graphmine.scoring.backend import unit, usable
 Labels = NDArray[np.intp]
 
 WINDOW_SECONDS = 0.5
-# Two groups are two voices if, free of noise, their directions' cosine is below 1 - DRIFT.
-DRIFT = 0.16
+# The squared distance that one voice may wander, beyond luck, in units of `_Track.scale`.
+DRIFT = 0.21
 
 _LUCK = 1.7  # Neighbours share their noise, and the groups were chosen to differ.
 _LUCK_GROWS = 0.15  # With the power of the number of windows that there were to choose from.
 _FEW_WINDOWS = 40
-_CHANGE_IN_SPEECH, _CHANGE_IN_PAUSE = 0.5, 0.3
+_CHANGE_IN_SPEECH, _CHANGE_IN_PAUSE = 0.25, 0.15
 _SEED_SECONDS = 1.5
 _BLOCK_SECONDS = 240
 _MOST_SEEDS = 16
@@ -66,6 +66,12 @@ def diarize(windows: Turns, vectors: Samples, drift: float = DRIFT) -> Labels:
         labels = track.merge(_in_order(labels), drift)
         labels = track.settle(labels, drift)
     return labels
+
+
+def join_alike(windows: Turns, vectors: Samples, labels: Labels) -> Labels:
+    """Join the groups of windows that can be one voice, and move no boundary."""
+    track = _Track.of(windows, vectors)
+    return labels if track is None else track.merge(labels, DRIFT)
 
 
 def group_segments(segments: Turns, vectors: Samples) -> list[SegmentVoice]:
@@ -116,6 +122,11 @@ class _Track:
         noise = np.clip(noise, 1e-4, 1 - _LEAST_SIGNAL)
         return cls(vectors, seconds, seconds / length, after_pause, float(noise))
 
+    @property
+    def scale(self) -> float:
+        """Midway between noise and signal: weak extractors drift by one, strong by the other."""
+        return 2 * float(np.sqrt(self.noise * (1 - self.noise)))
+
     def take(self, rows: Labels) -> Self:
         columns = self.vectors, self.seconds, self.weights, self.after_pause
         return type(self)(*(column[rows] for column in columns), self.noise)
@@ -153,7 +164,7 @@ class _Track:
             energy = products[alive, alive]
             distance = energy[:, None] + energy - 2 * products[np.ix_(alive, alive)]
             chance = 1 / sizes[alive, None] + 1 / sizes[alive]
-            alike = distance < luck * self.noise * chance + 2 * drift * (1 - self.noise)
+            alike = distance < luck * self.noise * chance + drift * self.scale
             np.fill_diagonal(alike, False)
             if not alike.any():
                 break
@@ -170,7 +181,7 @@ class _Track:
         centres = self._groups(labels)[0]
         costs = np.square(centres).sum(axis=1) - 2 * self.vectors @ centres.T
         change = np.where(self.after_pause, _CHANGE_IN_PAUSE, _CHANGE_IN_SPEECH)
-        change *= np.sqrt(self.noise * (1 - self.noise))
+        change *= self.scale
         return _in_order(cheapest_path(costs * self.weights[:, None], change))
 
     def _groups(self, labels: Labels) -> tuple[Samples, NDArray[np.float64]]:

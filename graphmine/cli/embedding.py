@@ -51,6 +51,5 @@ def embed(
         if not ids:
             raise GraphmineError("No file has usable speech, so nothing was written.")
         write_vectors(scratch, VectorSet(ids, np.stack(vectors), model.name, model.checksum))
-    say(
-        f"Wrote {output}. Vectors: {len(ids)}. Files used: {len(sources) - refused} of {len(sources)}."
-    )
+    used = f"{len(sources) - refused} of {len(sources)}"
+    say(f"Wrote {output}. Vectors: {len(ids)}. Files used: {used}.")

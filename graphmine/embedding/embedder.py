@@ -24,3 +24,12 @@ class Embedder(Protocol):
 
     def embed(self, speech: NDArray[np.float32]) -> NDArray[np.float32]:
         """Return the vector of mono samples at `sample_rate`, with the pauses already cut."""
+
+    def embed_windows(
+        self, speech: NDArray[np.float32], windows: NDArray[np.float64]
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Return what `embed` does and, from the same pass, a vector for each short window.
+
+        `windows` are rows of start and end seconds. Their vectors are only compared with each
+        other, and those of strangers should have a cosine near zero.
+        """
