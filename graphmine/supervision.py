@@ -54,8 +54,9 @@ def train_svms(source: Path, labels: Path, methods: list[str], options: Options,
     if "paper" in methods:
         say("Training the paper's SVMs.")
         plain = replace(model, backend=None)
-        others = [read_others(path, plain, say) for path in (options.background, options.cohort)]
-        examples = paper_examples(vectors, speakers, model.backend, *others)
+        background = read_others(options.background, plain, say)
+        cohort = read_others(options.cohort, plain, say)
+        examples = paper_examples(vectors, speakers, model.backend, background, cohort)
         svms["paper"] = {
             group: PaperModel.fit(
                 {task: e.take(rows[e.rows].all(axis=1)) for task, e in examples.items()}, speakers

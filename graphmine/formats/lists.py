@@ -12,8 +12,8 @@ from graphmine.formats.tables import HEADER_WITHIN, Row, folded, read_text, spli
 
 MAX_LINES = 10_000_000
 
-UTTERANCE = ("utterance", "utterance_id", "utt", "utt_id", "segmentid", "segment", "id")
-UTTERANCE += ("path", "file", "filename", "file_name")
+UTTERANCE: tuple[str, ...] = ("utterance", "utterance_id", "utt", "utt_id", "segmentid", "segment")
+UTTERANCE += ("id", "path", "file", "filename", "file_name")
 SPEAKER = ("speaker", "speaker_id", "spk", "spk_id", "subjectid", "label")
 GROUP = ("group", "gender", "sex")
 MODEL = ("modelid", "model", "model_id")

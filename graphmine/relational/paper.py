@@ -140,6 +140,7 @@ def _paths(
 
     # A background node keeps room for one more edge, so that all trials can share its walks.
     strength = row_sums(graph, graph.data) + alone * radius
-    flow = edge + indirect_flow(graph, strength, entries, first, second)
+    flow: NDArray = edge + indirect_flow(graph, strength, entries, first, second)
     leaving = row_sums(entries, entries.data)
-    yield "nsm", sum(ratio(flow, leaving[side] + alone * edge) for side in (first, second)) / 2
+    there, back = (ratio(flow, leaving[side] + alone * edge) for side in (first, second))
+    yield "nsm", (there + back) / 2

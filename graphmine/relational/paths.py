@@ -15,6 +15,9 @@ Values = NDArray[np.float64]
 
 NSM_STEPS = 15
 
+# For the heap's steps, where counting references to the arrays would triple the cost.
+_uncounted = njit(cache=True, _nrt=False)  # type: ignore[call-overload]
+
 
 def shortest_path(
     graph: csr_array, first: NDArray, second: NDArray, limit: float = np.inf
@@ -117,7 +120,7 @@ def _dijkstra(
                 _rise(heap, place, far, side, there)
 
 
-@njit(cache=True, _nrt=False)  # Counting references to the arrays would triple the cost.
+@_uncounted
 def _sink_last(heap: NDArray, place: NDArray, far: Values, side: int, size: int) -> None:
     """Fill the top of the heap, now of `size` nodes, with the one that fell off its end."""
     last, hole = heap[side, size], 0
@@ -132,7 +135,7 @@ def _sink_last(heap: NDArray, place: NDArray, far: Values, side: int, size: int)
     heap[side, hole], place[side, last] = last, hole
 
 
-@njit(cache=True, _nrt=False)  # Counting references to the arrays would triple the cost.
+@_uncounted
 def _rise(heap: NDArray, place: NDArray, far: Values, side: int, node: int) -> None:
     hole = np.int64(place[side, node])
     while hole > 0:
