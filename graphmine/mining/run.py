@@ -13,6 +13,7 @@ from graphmine.formats.metadata import read_metadata
 from graphmine.formats.vectors import is_vector_file, read_vectors
 from graphmine.mining.audio import add_audio
 from graphmine.mining.inference import gather, infer, remember
+from graphmine.mining.mending import split_blends
 from graphmine.mining.metadata import apply_metadata, place_embedded
 from graphmine.mining.publishing import Changes, publish
 from graphmine.mining.vectors import NewVectors, new_vectors
@@ -94,6 +95,9 @@ def update_answers(
         miner = infer(graph, evidence, similar, feedback)
         if stored:
             stored.result()
+    if split_blends(graph, evidence, miner.labels_, feedback):
+        evidence = gather(graph)
+        miner = infer(graph, evidence, similar, feedback)
     changes = publish(graph, evidence.utterances, miner, feedback)
     remember(graph, miner)
     return changes

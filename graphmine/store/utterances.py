@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from graphmine.store.graph import Graph
+from graphmine.store.parts import pack_parts
 
 if TYPE_CHECKING:
     from graphmine.embedding.recordings import Embedded, Utterance
@@ -69,6 +70,7 @@ def utterance_properties(utterance: "Utterance") -> dict[str, Any]:
         "ends": ends,
         "seconds": round(float(utterance.seconds), 3),
         "vector": utterance.vector.astype(VECTOR).tobytes(),
+        "parts": pack_parts(utterance.parts),
     }
 
 
