@@ -65,7 +65,7 @@ class FrontEnd:
         static = mel @ self._cosines
         if self.energy:
             static = np.column_stack([np.log(np.exp(mel).sum(axis=1)), static])
-        orders = [static]
+        orders: list[Floats] = [static]
         for _ in range(self.deltas):
             orders.append(delta(orders[-1][:, : self.moving]))
         if self.normalisation == Normalisation.mean:

@@ -135,8 +135,10 @@ class TvModel:
             with path.open("rb") as file:
                 model = cls._from_arrays(dict(np.lib.npyio.NpzFile(file, allow_pickle=False)))
             # Arrays that do not fit each other fail here, and not on the user's first recording.
-            trial = [(s, np.eye(s.ubm.front_end.dimensions)) for s in model.systems]
-            if not np.isfinite(model._embed(trial)).all():
+            trial = [
+                system.embed(np.eye(system.ubm.front_end.dimensions)) for system in model.systems
+            ]
+            if not np.isfinite(model._fuse(trial)).all():
                 raise ValueError("it holds values that are not numbers")
         except (LookupError, ValueError, TypeError, EOFError, BadZipFile, zlib.error) as error:
             raise GraphmineError(
