@@ -32,7 +32,7 @@ from scripts.training_collections import Collections
 Questions = list[tuple[Floats, NDArray[np.bool_]]]
 
 QUESTIONS_PER_COLLECTION = 500
-HIDDEN = 48, 24
+HIDDEN = 64, 32
 
 
 class Apprentice(Clustering):
@@ -85,7 +85,7 @@ def ask(
         # Late rounds ask few questions, about large groups, and each of those matters most.
         odds = np.concatenate([np.full(len(same), (len(same) + 20) ** -0.5) for _, same in asked])
         features, same = map(np.concatenate, zip(*asked, strict=True))
-        count = min(len(same), int(QUESTIONS_PER_COLLECTION * (len(vectors) / 300) ** 0.3))
+        count = min(len(same), int(QUESTIONS_PER_COLLECTION * (len(vectors) / 300) ** 0.4))
         rows = np.random.default_rng(seed).choice(len(same), count, False, odds / odds.sum())
         questions.append((features[rows], same[rows]))
     return questions
@@ -144,19 +144,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("sets", type=Path)
-    parser.add_argument("--collections", type=int, default=600, help="for each round")
+    parser.add_argument("--collections", type=int, default=800, help="for each round")
     parser.add_argument("--output", type=Path, default=PACKAGED)
     options = parser.parse_args()
     real = labelled_sets(options.shared, options.sets, "train")
-    collections = Collections([(one.vectors, one.speakers) for one in real])
+    # The TV model has learnt these very speakers, so its vectors of them would mislead.
+    collections = Collections([(s.vectors, s.speakers) for s in real if "tv" not in s.name])
     count = options.collections
-    links = train_links(collections, count // 2)
-    network = train_network(ask(collections, range(count // 4), links, None), 8)
-    questions = ask(collections, range(count, 2 * count), links, network)
+    links = train_links(collections, count // 4)
+    network = train_network(ask(collections, range(count // 8), links, None), 8)
+    questions = ask(collections, range(count, 3 * count // 2), links, network)
     network = train_network(questions, 12)
     questions += ask(collections, range(2 * count, 3 * count), links, network)
     ranker = Ranker(links, train_network(questions, 24), links, links, ())
-    ranker = train_scores(collections, range(3 * count, 4 * count), ranker)
+    ranker = train_scores(collections, range(3 * count, 7 * count // 2), ranker)
     plain = json.loads(json.dumps(ranker.to_dict()), parse_float=lambda x: float(f"{float(x):.6g}"))
     options.output.write_text(json.dumps(plain, separators=(",", ":")) + "\n")
 

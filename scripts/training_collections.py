@@ -23,15 +23,16 @@ class Collections:
 
     def draw(self, seed: int) -> Collection:
         rng = np.random.default_rng(seed)
-        source, kind = rng.integers(len(self.real)), rng.random()
-        if kind < 0.62:
+        # The first set, of noisy lines, counts twice: most doubtful decisions are made in noise.
+        source, kind = max(rng.integers(len(self.real) + 1) - 1, 0), rng.random()
+        if kind < 0.66:
             vectors, speakers = self.real[source]
             rows = subsample(speakers, rng)
             vectors, speakers = vectors[rows], speakers[rows]
-            if kind < 0.27:
+            if kind < 0.22:
                 vectors = _disguise(vectors, speakers, self.extractors[source], rng)
         else:
-            model = _vary(self.extractors[source], rng) if kind < 0.9 else _spherical(rng)
+            model = _vary(self.extractors[source], rng) if kind < 0.92 else _spherical(rng)
             vectors, speakers = model.draw(_sizes(rng), rng, _log_uniform(rng, 1, 200))
         vectors, speakers = vectors[:LARGEST], compact(speakers[:LARGEST])
         # Among few voices, or with no repeats, a large common offset cannot be told from one voice.
@@ -78,7 +79,7 @@ def _vary(model: Extractor, rng: np.random.Generator) -> Extractor:
     return replace(
         model,
         mean=np.float32(rng.uniform(0, 1)) * model.mean,
-        within=np.float32(_log_uniform(rng, 0.35, 1.1)) * model.within,
+        within=np.float32(_log_uniform(rng, 0.45, 1.25)) * model.within,
         session=_log_uniform(rng, 0.02, 0.3),
         uneven=rng.uniform(0.05, 0.3),
     )
@@ -87,24 +88,25 @@ def _vary(model: Extractor, rng: np.random.Generator) -> Extractor:
 def _spherical(rng: np.random.Generator) -> Extractor:
     """An extractor whose output was whitened."""
     axes = np.eye(rng.choice([16, 32, 64, 128, 192, 256]), dtype=np.float32)
-    noise = _log_uniform(rng, 0.05, min(len(axes) ** 0.5 / 9, 1.3))
+    noise = _log_uniform(rng, 0.15, min(len(axes) ** 0.5 / 7, 1.6))
     session = _log_uniform(rng, 0.01, 0.3) if rng.random() < 0.5 else 0
     return Extractor(0 * axes[0], axes, np.float32(noise) * axes, session, rng.uniform(0, 0.2))
 
 
 def _sizes(rng: np.random.Generator) -> NDArray:
     """Draw how often each speaker is heard."""
-    utterances = int(_log_uniform(rng, 30, 3000) if rng.random() < 0.97 else LARGEST)
-    shape = rng.integers(6)
+    shape = rng.choice([0, 1, 2, 2, 3, 4, 5])
+    large = rng.random() < (0.15 if shape == 2 else 0.03)
+    utterances = LARGEST if large else int(_log_uniform(rng, 30, 3000))
     if shape == 0:
         return long_tail(utterances, rng, rng.uniform(1.5, 3.5))
     if shape == 1:  # a few large speakers, perhaps only one, and perhaps some guests
         large = np.maximum(utterances * rng.dirichlet(np.ones(rng.choice([1, 1, 2, 3, 5]))), 1)
         return np.r_[large.astype(int), rng.integers(1, 4, rng.choice([0, 2, 10]))]
     if shape == 2:  # hosts or agents, and callers who seldom come back
-        callers = 1 + (rng.random(utterances // 2) < _log_uniform(rng, 0.002, 0.3))
+        callers = 1 + (rng.random(utterances // 2) < _log_uniform(rng, 0.001, 0.3))
         callers[callers > 1] = rng.integers(2, 7, np.count_nonzero(callers > 1))
-        hosts = int(_log_uniform(rng, 1, max(utterances // 100, 2)))
+        hosts = int(_log_uniform(rng, 1, max(utterances // 50, 2)))
         return np.r_[np.full(hosts, int(utterances * rng.uniform(0.3, 1.5) / hosts)), callers]
     if shape == 3:
         return 1 + (rng.random(utterances // 2) < rng.choice([0, 0.1, 0.5]))

@@ -23,6 +23,7 @@ from graphmine.speakers.network import Network
 _CENTROID_NEIGHBOURS = 8
 _JUDGED_RANKS = 3  # a group's best candidates; the others only count as its rivals
 _CHOICES = 4
+_SMALL = 5
 _TRACE = np.float32(1e-6)  # keeps a candidate with no links in a sparse matrix
 _BATCH = 8192
 
@@ -68,7 +69,7 @@ class Clustering:
 
     def revise(self) -> None:
         """The last pass. Merging asks for better than even odds, as a wrong join costs more."""
-        self.merge(0.6)
+        self.merge(0.55)
         self.reassign(0.5)
 
     def merge(self, *probabilities: float) -> None:
@@ -130,7 +131,7 @@ class Clustering:
             (lifted, rest),
             (rivals.take(row), group_rivals.take(group)),
             Ties(dot - own, raw_dot - own, mass),
-            self._context(groups),
+            self._context(groups, rivals, self.near & (groups.size[self.labels] <= _SMALL)),
             moving=True,
         )
         log_odds -= self.constraints.move_cost(self.labels, row, group)
@@ -141,7 +142,7 @@ class Clustering:
         """The typical cosine of two utterances of one speaker."""
         members = membership(self.labels)
         groups = self._groups(members @ self.points.unit, members @ self.points.raw)
-        return self._context(groups).cohesion
+        return self._cohesions(groups)[0]
 
     def _match(self, sums: Floats, raw_sums: Floats, graph: csr_array, floor: float) -> Labels:
         """Pair groups off, each at most once, and return each one's new label."""
@@ -160,7 +161,7 @@ class Clustering:
             (groups.take(small), groups.take(large)),
             (rivals.take(small), rivals.take(large)),
             Ties(dot[keep], pair_dots(raw_sums, raw_sums, small, large), mass[keep]),
-            self._context(groups),
+            self._context(groups, rivals, near & (groups.size <= _SMALL)),
             moving=False,
         )
         log_odds += self._opinion(self.labels, small, large)
@@ -233,18 +234,22 @@ class Clustering:
         )
         return rivals, (row, column, mass, dot, ranks)
 
-    def _context(self, groups: Groups) -> Context:
-        size = groups.size
+    def _cohesions(self, groups: Groups) -> list[float]:
+        """The mean cosine within groups, adapted and raw; with few repeats, that of close pairs."""
+        size, energies = groups.size, (groups.energy, groups.raw_energy)
         repeats = size.sum() - len(size)
-        cohesion = [
-            (np.sum((energy - size) / size) + 3 * nearest_[1]) / (repeats + 3)
-            for energy, nearest_ in zip(
-                (groups.energy, groups.raw_energy), self._nearest, strict=True
-            )
+        return [
+            float((np.sum((energy - size) / size) + 3 * close[1]) / (repeats + 3))
+            for energy, close in zip(energies, self._nearest, strict=True)
         ]
+
+    def _context(self, groups: Groups, rivals: Rivals, small: NDArray[np.bool_]) -> Context:
+        size, cohesion = groups.size, self._cohesions(groups)
+        rivals = rivals.take(np.flatnonzero(small)) if small.any() else rivals
+        low, median, high = np.quantile(rivals.best, [0.1, 0.5, 0.9])
         return Context(
-            cohesion=float(cohesion[0]),
-            raw_cohesion=float(cohesion[1]),
+            cohesion=cohesion[0],
+            raw_cohesion=cohesion[1],
             nearest=self._nearest[0][0],
             raw_nearest=self._nearest[1][0],
             raw_mean=self._raw_mean,
@@ -253,6 +258,11 @@ class Clustering:
             log_groups=np.log(len(size)),
             alone=np.mean(size == 1),
             grouped=size[size > 1].sum() / size.sum(),
+            small=np.log((np.sum((size > 1) & (size <= _SMALL)) + 1) / (np.sum(size == 1) + 1)),
+            rival_low=low,
+            rival_median=median,
+            rival_high=high,
+            rival_lead=np.mean((rivals.best - rivals.background) ** 2) ** 0.5,
         )
 
 

@@ -61,6 +61,12 @@ class Context(NamedTuple):
     log_groups: float
     alone: float  # share of the groups with one utterance
     grouped: float  # share of the utterances in larger groups
+    small: float  # log of the groups of two to five utterances, for each one that is alone
+    # How well small groups match their best rivals: what chance gives, and what stands out.
+    rival_low: float
+    rival_median: float
+    rival_high: float
+    rival_lead: float
 
 
 def centroid_cosine(dot: Floats, energy: Floats, other_energy: Floats) -> Floats:
@@ -92,6 +98,8 @@ def group_features(
         np.log((1.001 - cosine) / (1.001 - (cohesion[0] + cohesion[1]) / 2)),
         np.log(ties.mass + 0.01),
         np.minimum(ties.mass / pairs, 1),
+        (centroid - context.rival_median) / (context.rival_median - context.rival_low + 0.02),
+        cosine / context.spread,
     ]
     for side, rival, own, raw_own in zip(sides, rivals, cohesion, raw_cohesion, strict=True):
         leads = centroid >= rival.best - 1e-4

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmine.errors import GraphmineError
 from graphmine.relational.scale_free import Columns, table
 from graphmine.relational.svm import LinearSvm
 from graphmine.relational.training import subsample
@@ -21,6 +22,16 @@ if TYPE_CHECKING:
 _CS = 1e-3, 1e-2, 1e-1
 _COLLECTIONS = 60
 _LARGEST = 5000
+_MAIN_FEATURES = {
+    "cosine",
+    "snorm",
+    "above_last_neighbour",
+    "jaccard",
+    "averaged_cosine",
+    "voice_snorm",
+    "voice_shortfall",
+    "log_same_speaker_share",
+}
 
 
 class Examples(NamedTuple):
@@ -31,6 +42,8 @@ class Examples(NamedTuple):
 def fit_svm(examples: Iterable[Examples]) -> LinearSvm:
     """Train on examples from several collections, each of which stays within one fold."""
     parts = [part for part in examples if len(part.is_target)]
+    if not parts:
+        raise GraphmineError("Training needs two speakers or more, and some heard twice.")
     return LinearSvm.fit(
         np.concatenate([table(part.columns) for part in parts]),
         np.concatenate([part.is_target for part in parts]),
@@ -73,7 +86,29 @@ def retrain(ranker: "Ranker", raw: Floats, speakers: NDArray) -> "Ranker":
             some, labels = raw[rows], compact(speakers[rows])
             mining.append(mining_examples(ranker.analyse(some), labels, 500, seed))
             recognition.append(recognition_examples(ranker, some, labels, 500, seed))
-    return replace(ranker, mining=fit_svm(mining), recognition=fit_svm(recognition))
+    return replace(
+        ranker,
+        mining=_adapted(ranker.mining, mining),
+        recognition=_adapted(ranker.recognition, recognition),
+    )
+
+
+def _adapted(svm: LinearSvm, examples: list[Examples]) -> LinearSvm:
+    """Fit an SVM to the old one's score and the main features, and write it as one model.
+
+    One extractor's labels cannot place all the weights: many features hardly vary within it.
+    """
+    main = [name for name in svm.names if name in _MAIN_FEATURES]
+    new = fit_svm(
+        Examples({"old": svm.score(table(columns))} | {n: columns[n] for n in main}, is_target)
+        for columns, is_target in examples
+        if len(is_target)
+    )
+    rows, share = [svm.names.index(name) for name in main], new.weights[0] / new.deviation[0]
+    weights = share * svm.weights
+    weights[rows] += new.weights[1:] / new.deviation[1:] * svm.deviation[rows]
+    bias = float(new.score([[svm.bias, *svm.mean[rows]]])[0])
+    return replace(svm, weights=weights, bias=bias, c=new.c)
 
 
 def _balanced(speakers: Labels, count: int, seed: int) -> tuple[Labels, Labels, NDArray[np.bool_]]:
