@@ -1,17 +1,19 @@
 """Measure diarization within single recordings, with no database.
 
     python -m benchmarks.diarization SHARED meetings vectors clips episodes --embedder MODEL
-    python -m benchmarks.diarization SHARED calls speed --calls CALLS --embedder MODEL
+    python -m benchmarks.diarization SHARED calls long speed --calls CALLS --embedder MODEL
 
 With `--senko PYTHON`, the interpreter of an environment that has senko, `meetings` scores it too.
 `speed` needs it: it times a whole `mine` of all the calls, then senko on one in `--every`.
 """
 
 import argparse
+import resource
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from itertools import cycle
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,6 +28,7 @@ from graphmine.embedding.choice import load_embedder
 from graphmine.embedding.recordings import Embedded, embed_recordings
 from graphmine.formats.kaldi import read_ark
 from graphmine.formats.rttm import Turn, read_rttm
+from graphmine.formats.vectors import read_vectors
 from graphmine.speakers.miner import SpeakerMiner
 
 RATE = 16000
@@ -163,6 +166,19 @@ def calls(args: argparse.Namespace, _: Path) -> Rows:
     return {"graphmine": score(wanted, turns_of(embed(paths, args)))}
 
 
+def long(args: argparse.Namespace, scratch: Path) -> Rows:
+    """Embed the calls, joined end to end again and again, as one file of `--hours`."""
+    path, calls = scratch / "long.wav", cycle(sorted((args.calls / "audio").iterdir()))
+    with soundfile.SoundFile(path, "w", 8000, 1, "ULAW") as file:
+        while file.frames < args.hours * 3600 * 8000:
+            file.write(soundfile.read(next(calls))[0])
+    command = ["-m", "graphmine", "embed", path, "-o", scratch / "v.npz", "--embedder"]
+    subprocess.run([sys.executable, *command, args.embedder], check=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    voices = len(read_vectors(scratch / "v.npz").ids)
+    return {"graphmine": {"hours": args.hours, "voices": voices, "peak MB": peak}}
+
+
 def speed(args: argparse.Namespace, scratch: Path) -> Rows:
     paths = sorted((args.calls / "audio").iterdir())
     command, workspace = [sys.executable, "-m", "graphmine"], ["--workspace", scratch / "workspace"]
@@ -186,7 +202,8 @@ def speed(args: argparse.Namespace, scratch: Path) -> Rows:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (meetings, vectors, clips, episodes, calls, speed)}
+    every_part = meetings, vectors, clips, episodes, calls, long, speed
+    parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -196,6 +213,7 @@ def main() -> None:
     parser.add_argument("--calls", type=Path, help="staged calls: audio/ and truth.rttm")
     parser.add_argument("--senko", type=Path)
     parser.add_argument("--every", type=int, default=1, help="take one in so many clips or calls")
+    parser.add_argument("--hours", type=float, default=10)
     args = parser.parse_args()
     for name in args.parts:
         with TemporaryDirectory() as scratch:

@@ -31,6 +31,8 @@ _SEED_SECONDS = 1.5
 _BLOCK_SECONDS = 240
 _MOST_SEEDS = 16
 _LEAST_SIGNAL = 0.03
+_WHOLE_TURN_SECONDS = 2.5
+_MOST_TURN_NOISE = 0.3
 
 
 class SegmentVoice(NamedTuple):
@@ -113,12 +115,14 @@ class _Track:
         vectors, shares = unit(vectors), _shares(windows)
         seconds = np.diff(shares)[:, 0] + 1e-6
         length = float(np.median(np.diff(windows)))
+        after_pause = np.r_[True, shares[1:, 0] > shares[:-1, 1] + 1e-3]
+        if length > _WHOLE_TURN_SECONDS:
+            return cls(vectors, seconds, seconds / length, after_pause, _turn_noise(vectors))
         # The first that has none of a window's sound or context.
         lag = round((length + WINDOW_SECONDS) / float(np.median(seconds)))
         if len(windows) < lag + 3:
             return None
         noise = 1 - np.median(np.einsum("ij,ij->i", vectors[lag:], vectors[:-lag]))
-        after_pause = np.r_[True, shares[1:, 0] > shares[:-1, 1] + 1e-3]
         noise = np.clip(noise, 1e-4, 1 - _LEAST_SIGNAL)
         return cls(vectors, seconds, seconds / length, after_pause, float(noise))
 
@@ -142,7 +146,7 @@ class _Track:
         centres = self._groups(stretch)[0]
         if len(centres) < 2:
             return stretch
-        count = np.clip(len(centres) // 3, 2, _MOST_SEEDS)
+        count = np.clip(round(self.seconds.sum() / (3 * _SEED_SECONDS)), 2, _MOST_SEEDS)
         return _in_order(fcluster(linkage(centres, "ward"), count, "maxclust")[stretch])
 
     def settle(self, labels: Labels, drift: float) -> Labels:
@@ -202,6 +206,12 @@ def cheapest_path(costs: NDArray[np.floating], change: NDArray[np.floating]) -> 
         if totals[row, path[row + 1]] <= totals[row, path[row]] + change[row + 1]:
             path[row] = path[row + 1]
     return path
+
+
+def _turn_noise(vectors: Samples) -> float:
+    """Turns alternate, so measure to the likest of the next few. They may all be strangers."""
+    likest = [(vectors[row + 1 : row + 5] @ vectors[row]).max() for row in range(len(vectors) - 1)]
+    return float(np.clip(1 - np.median(likest or [0]), 1e-4, _MOST_TURN_NOISE))
 
 
 def _shares(windows: Turns) -> Turns:

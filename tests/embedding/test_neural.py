@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from onnx.reference import ReferenceEvaluator
 
 from graphmine.embedding.choice import load_embedder
 from graphmine.embedding.filterbank import log_mel
 from graphmine.errors import GraphmineError
 from tests.audio.sounds import RATE, hiss, talk
-from tests.embedding.onnx_models import kaldi_banks, spread_model
+from tests.embedding.onnx_models import kaldi_banks, pooling_model, spread_model
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)
@@ -57,6 +58,17 @@ def test_each_family_gets_its_own_front_end(tmp_path, options, window, scale):
 def test_a_model_of_another_kind_is_refused(tmp_path, options, message):
     with pytest.raises(GraphmineError, match=message):
         load_embedder(str(spread_model(tmp_path / "m.onnx", **options)))
+
+
+def test_one_pass_gives_the_models_own_vector_and_pools_each_window(tmp_path):
+    path = pooling_model(tmp_path / "m.onnx")
+    speech = hiss(talk(3)).astype(np.float32)
+    whole, halves = load_embedder(str(path)).embed_windows(speech, np.array([[0, 1.5], [1.5, 3]]))
+    banks = kaldi_banks(speech * 32768, RATE, 80, "hamming")
+    feats = (banks - banks.mean(axis=0))[None]
+    frames, expected = ReferenceEvaluator(str(path)).run(["frames", "embs"], {"feats": feats})
+    np.testing.assert_allclose(whole, expected[0], atol=1e-3)
+    np.testing.assert_allclose(halves, frames.reshape(64, 2, -1).mean(axis=2).T, atol=1e-3)
 
 
 def test_a_cut_or_missing_model_is_named(tmp_path):
