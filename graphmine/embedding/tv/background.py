@@ -1,6 +1,6 @@
 """From frames to Baum-Welch statistics, by the paper's UBM or by a guided one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -37,7 +37,7 @@ class GuidedUbm:
         features = front_end.dimensions
         moments = np.zeros((len(gmm.weights), 1 + features, 1 + features))
         for coarse, frames in batches:
-            posteriors = np.hstack([block for _, block in gmm.posteriors(coarse)])
+            posteriors = gmm.posteriors(coarse)
             extended = np.column_stack([np.ones(len(frames), np.float32), frames])
             for moment, shares in zip(moments, posteriors, strict=True):
                 rows = np.flatnonzero(shares > _LEAST_POSTERIOR)
@@ -54,20 +54,14 @@ class GuidedUbm:
         )
         return cls(front_end, guide, gmm, centres.astype(np.float32), whitening.astype(np.float32))
 
-    def statistics(self, frames: Floats, spans: Iterable[slice]) -> tuple[Floats, Floats]:
+    def statistics(self, frames: Floats, spans: Sequence[slice]) -> tuple[Floats, Floats]:
         """Return what `PlainUbm.statistics` does, with the sums whitened."""
-        coarse = self.front_end.coarse(frames, self.guide)
-        rows = [self._moments(coarse[span], frames[span]) for span in spans]
-        counts, sums = map(np.array, zip(*rows, strict=True))
+        posteriors = self.gmm.posteriors(self.front_end.coarse(frames, self.guide))
+        counts = np.array([posteriors[:, span].sum(axis=1) for span in spans])
+        sums = np.array([posteriors[:, span] @ frames[span] for span in spans])
         sums -= counts[:, :, None] * self.centres
-        return counts, (self.whitening @ sums.transpose(1, 2, 0)).transpose(2, 0, 1)
-
-    def _moments(self, coarse: Floats, frames: Floats) -> tuple[Floats, Floats]:
-        counts, sums = np.zeros(len(self.centres), np.float32), np.zeros_like(self.centres)
-        for rows, posteriors in self.gmm.posteriors(coarse):
-            counts += posteriors.sum(axis=1)
-            sums += posteriors @ frames[rows]
-        return counts, sums
+        whitened = self.whitening @ np.ascontiguousarray(sums.transpose(1, 2, 0))
+        return counts, whitened.transpose(2, 0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +71,7 @@ class PlainUbm:
     front_end: FrontEnd
     gmm: Gmm
 
-    def statistics(self, frames: Floats, spans: Iterable[slice]) -> tuple[Floats, Floats]:
+    def statistics(self, frames: Floats, spans: Sequence[slice]) -> tuple[Floats, Floats]:
         """Return `Gmm.statistics` of each span, stacked."""
         counts, sums = zip(*(self.gmm.statistics(frames[span]) for span in spans), strict=True)
         return np.array(counts), np.array(sums)

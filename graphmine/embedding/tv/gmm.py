@@ -52,12 +52,10 @@ class Gmm:
             powers /= total[:, None]
             yield density, powers, peak + np.log(total)
 
-    def posteriors(self, frames: Floats) -> Iterator[tuple[slice, Floats]]:
-        """Yield blocks of rows of `frames`, and their posteriors as (gaussians, rows)."""
-        start = 0
-        for density, powers, _ in self._align(frames):
-            density *= np.ascontiguousarray(powers[:, 0])
-            yield slice(start, start := start + len(powers)), density
+    def posteriors(self, frames: Floats) -> Floats:
+        """Return each Gaussian's share of each frame, as (gaussians, n)."""
+        blocks = self._align(frames)
+        return np.hstack([density * powers[:, 0].copy() for density, powers, _ in blocks])
 
     def log_likelihoods(self, frames: Floats) -> Floats:
         """Return the log-likelihood of each of the (n, features) frames."""
