@@ -1,7 +1,8 @@
 """Time TV training and extraction against bob.learn.em and SIDEKIT, and `embed --embedder tv`.
 
 uv venv peers
-uv pip install -p peers bob.learn.em matplotlib pyyaml soundfile tqdm "setuptools<80"
+uv pip install -p peers bob.learn.em matplotlib pyyaml soundfile tqdm
+    uv pip install -p peers "setuptools<80" "scikit-learn<1.6" "pandas<2.3" "numpy<2"
 uv pip install -p peers --no-deps sidekit
 python -m benchmarks.tv_speed SHARED peers/bin/python
 """
