@@ -6,6 +6,7 @@ import typer
 
 from graphmine.cli import (
     clustering,
+    codebooks,
     collection,
     database,
     embedding,
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.callback()(workspace_before_command)
-for group in (collection, questions, database, embedding, scoring, clustering):
+for group in (collection, questions, database, embedding, scoring, codebooks, clustering):
     app.add_typer(group.app)
 training.app.add_typer(tv_training.app)
 app.add_typer(training.app, name="train")

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
-from graphmine.cli.output import Format, say, show
+from graphmine.cli.output import Format, progress, say, show
 from graphmine.errors import GraphmineError
+from graphmine.feedback import Feedback
 
 app = typer.Typer()
 
@@ -19,6 +20,15 @@ class Method(StrEnum):
     paper = "paper"
     snorm = "snorm"
     cosine = "cosine"
+    mcs = "mcs"
+    hybrid = "hybrid"
+    gmm = "gmm"
+    vq = "vq"
+
+
+class Pairing(StrEnum):
+    anchored = "anchored"
+    free = "free"
 
 
 class Task(StrEnum):
@@ -32,6 +42,11 @@ Background = Annotated[
 Cohort = Annotated[
     Path | None, typer.Option(help="Vectors for centring and S-norm. Default: the graph's.")
 ]
+PairingOption = Annotated[
+    Pairing | None,
+    typer.Option(help="Pair words of one background codebook (default), or any, as in the paper."),
+]
+SizeOption = Annotated[int | None, typer.Option(min=1, help="Codewords or Gaussians. Default: 64.")]
 Groups = Annotated[
     Path | None, typer.Option(help="Each utterance's group, such as gender, for an SVM each.")
 ]
@@ -49,15 +64,29 @@ def protect(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> No
         taken.add(path.resolve())
 
 
+def _refuse_options(method: Method, **options: object) -> None:
+    if given := [name for name, value in options.items() if value]:
+        raise GraphmineError(f"--method {method} takes no --{given[0]}. Leave it out.")
+
+
 @app.command()
 def score(
-    source: Annotated[Path, typer.Argument(metavar="VECTORS", help=".npz, .npy, .ark or .scp.")],
+    source: Annotated[
+        Path,
+        typer.Argument(
+            metavar="VECTORS|AUDIO", help=".npz, .npy, .ark or .scp; or a folder of recordings."
+        ),
+    ],
     trials: Annotated[
         Path, typer.Argument(metavar="TRIALS", help="In Kaldi's, VoxCeleb's or NIST's form.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The score file to write.")],
     method: Annotated[
-        Method, typer.Option(help="graph and paper give log-likelihood ratios.")
+        Method,
+        typer.Option(
+            help="graph and paper give log-likelihood ratios. "
+            "mcs, hybrid, gmm and vq take AUDIO, and recordings as --cohort."
+        ),
     ] = Method.graph,
     task: Annotated[
         Task,
@@ -76,19 +105,36 @@ def score(
     model: Annotated[
         Path | None, typer.Option(help="A file from `train backend` or `train svm`.")
     ] = None,
+    pairing: PairingOption = None,
+    size: SizeOption = None,
 ) -> None:
     """Write `enrol test score` for each trial, in the list's order. Needs no database."""
     from graphmine.formats.scores import write_features, write_scores
     from graphmine.formats.trials import read_trials
-    from graphmine.verification import Options, score_trials
 
     protect([source, trials, background, cohort, enrol, groups, model], [output, features])
     listed = read_trials(trials)
-    options = Options(task, background, cohort, enrol, groups, group_column, model, bool(features))
-    scored = score_trials(source, listed, method, options, say)
-    write_scores(output, listed.enrol, listed.test, scored.scores)
-    if features:
-        write_features(features, listed, scored.features)
+    if method not in (Method.mcs, Method.hybrid):
+        _refuse_options(method, pairing=pairing)
+    if method in (Method.mcs, Method.hybrid, Method.gmm, Method.vq):
+        from graphmine.codebook.systems import SIZE, system_for
+        from graphmine.matching import score_audio
+
+        _refuse_options(method, task=task is Task.recognition, background=background, enrol=enrol)
+        _refuse_options(method, groups=groups or group_column, features=features, model=model)
+        system = system_for(method, pairing is not Pairing.free, size or SIZE)
+        scores = score_audio(source, listed, system, cohort, Feedback(say, progress))
+    else:
+        from graphmine.verification import Options, score_trials
+
+        _refuse_options(method, size=size)
+        options = Options(
+            task, background, cohort, enrol, groups, group_column, model, bool(features)
+        )
+        scores, seen = score_trials(source, listed, method, options, say)
+        if features:
+            write_features(features, listed, seen)
+    write_scores(output, listed.enrol, listed.test, scores)
     say(f"Wrote {output}. Trials: {len(listed):,}. Method: {method}.")
 
 

@@ -8,20 +8,16 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from graphmine.errors import GraphmineError
-from graphmine.formats.files import replacing
+from graphmine.report.figures import plain_text, save_figure
 from graphmine.scoring.measures import det_curve, eer
 
 Curves = Mapping[str, tuple[NDArray, NDArray]]
 
-_SUFFIXES = ".png", ".svg", ".pdf"
 _TICKS = np.array([0.01, 0.1, 0.5, 2, 5, 10, 20, 40, 60, 80])
 
 
 def plot_det(path: Path, panels: Mapping[str, Curves], columns: int = 2) -> None:
     """Draw a panel for each title, with a curve for each named (scores, is_target)."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise GraphmineError(f"The plot's name must end in {', '.join(_SUFFIXES)}: {path}.")
     columns = min(columns, len(panels))
     rows = -(-len(panels) // columns)
     figure = Figure(figsize=(5 * columns, 5 * rows), layout="constrained")
@@ -30,8 +26,7 @@ def plot_det(path: Path, panels: Mapping[str, Curves], columns: int = 2) -> None
         axes = figure.add_subplot(rows, columns, number, title=title, aspect="equal")
         for name, (scores, is_target) in curves.items():
             rates = np.clip(det_curve(scores, is_target), 1e-9, 1 - 1e-9)
-            # Matplotlib takes text between dollar signs as a formula.
-            label = f"EER {eer(scores, is_target):.2f}%: {name}".replace("$", r"\$")
+            label = plain_text(f"EER {eer(scores, is_target):.2f}%: {name}")
             axes.plot(*ndtri(rates), label=label)
         axes.axline((0, 0), slope=1, color="0.7", linewidth=0.8, linestyle=":")
         axes.set_xticks(places, labels)
@@ -40,5 +35,4 @@ def plot_det(path: Path, panels: Mapping[str, Curves], columns: int = 2) -> None
         axes.set(ylim=places[[0, -1]], ylabel="Misses (%)")
         axes.grid(color="0.9")
         axes.legend(loc="upper right")
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=100)
+    save_figure(figure, path)

@@ -1,0 +1,1 @@
+"""Codebook graphs and their matching (Hautamäki, Kinnunen and Fränti 2008)."""
