@@ -98,6 +98,13 @@ class Workspace:
         with self._reading() as graph:
             EXPORTS[what](graph, Path(path))
 
+    def browse(self) -> str:
+        """Start the workspace's own server, and return the address of Neo4j Browser on it."""
+        if uri := self.folder.settings.uri:
+            raise GraphmineError(f"This workspace uses {uri}. Open that server's own Browser.")
+        with self._reading(whole=False):
+            return self.folder.server.browser_url()
+
     def status(self) -> dict[str, Any]:
         """What the workspace holds, and how its last run ended."""
         return read_status(self.folder)

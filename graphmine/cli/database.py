@@ -28,24 +28,18 @@ def status(format: FormatOption = Format.table, workspace: WorkspaceOption = Non
 
 @app.command()
 def browse(workspace: WorkspaceOption = None) -> None:
-    """Open Neo4j Browser on the workspace's graph."""
+    """Open Neo4j Browser on the workspace's graph, with the saved queries beside it."""
     import webbrowser
 
-    from graphmine.store.queries import cypher
-
     opened = open_workspace(workspace)
-    if uri := opened.folder.settings.uri:
-        return say(f"This workspace uses {uri}. Open that server's own Browser and connect to it.")
-    opened.start()
+    url = opened.browse()
     server = opened.folder.server
-    url = server.browser_url(cypher("network"))
     print(url)
     if sys.stderr.isatty():
         say(f"The password is {server.password}")
         webbrowser.open(url)
     else:
         say(f"The password is in {server.password_file}")
-    return None
 
 
 @db.command()

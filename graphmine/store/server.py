@@ -20,6 +20,7 @@ from filelock import FileLock
 from graphmine.errors import GraphmineError
 from graphmine.formats.files import replacing
 from graphmine.store import keeper
+from graphmine.store.browser import first_picture, guided_browser
 
 USER = "neo4j"
 START_SECONDS = 300  # Recovery of a large store after a crash comes before the port opens.
@@ -59,12 +60,10 @@ class LocalServer:
     def password(self) -> str:
         return self.password_file.read_text(encoding="utf-8").strip()
 
-    def browser_url(self, query: str) -> str:
-        """Neo4j Browser, with all but the password filled in and `query` in the editor."""
+    def browser_url(self) -> str:
+        """Neo4j Browser, with all but the password filled in."""
         dbms = self.uri.replace("//", f"//{USER}@")
-        fields = urlencode(
-            {"dbms": dbms, "db": "neo4j", "cmd": "edit", "arg": query}, quote_via=quote
-        )
+        fields = urlencode({"dbms": dbms, "db": "neo4j"}, quote_via=quote)
         return f"http://127.0.0.1:{self.ports['http']}/browser/?{fields}"
 
     def process(self) -> psutil.Process | None:
@@ -86,7 +85,8 @@ class LocalServer:
             from graphmine.store.java import find_java
 
             jars = fetch_jars(self._say)
-            self._java = [str(find_java(self._say)), *_JVM_OPTIONS, "-cp", str(jars / "*")]
+            class_path = f"{guided_browser(jars)}{os.pathsep}{jars / '*'}"
+            self._java = [str(find_java(self._say)), *_JVM_OPTIONS, "-cp", class_path]
 
     def start(self) -> None:
         """Return once the server listens, whether or not it ran before."""
@@ -136,7 +136,8 @@ class LocalServer:
         template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
         page_cache = min(psutil.virtual_memory().total // 4 >> 20, 8192)
         with replacing(self.home / "conf" / "neo4j.conf") as scratch:
-            scratch.write_text(template.substitute(ports, page_cache=page_cache), encoding="utf-8")
+            settings = template.substitute(ports, page_cache=page_cache, picture=first_picture())
+            scratch.write_text(settings, encoding="utf-8")
         (self.home / "import").mkdir(exist_ok=True)
 
     def _set_password(self) -> None:
