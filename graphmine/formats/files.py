@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+PARTIAL = ".partial-"  # Starts the name of a scratch folder, which a kill can leave behind.
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -15,7 +17,9 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
+    with TemporaryDirectory(dir=path.parent, prefix=PARTIAL) as folder:
         scratch = Path(folder, path.name)
         yield scratch
+        with scratch.open("r+b") as file:
+            os.fsync(file.fileno())  # Or a power cut could leave the name with no content.
         os.replace(scratch, path)

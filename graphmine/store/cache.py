@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from graphmine.formats.files import replacing
+from graphmine.formats.files import PARTIAL, replacing
 from graphmine.store.graph import Graph
 from graphmine.store.schema import Collection
 from graphmine.store.utterances import VECTOR, vectors_a_batch
@@ -65,6 +65,8 @@ def _folder(graph: Graph) -> Iterator[tuple[Collection, Path]]:
         for folder in cache.glob("revision-*"):
             if folder != own:
                 shutil.rmtree(folder)
+        for left_by_a_kill in own.glob(f"{PARTIAL}*"):
+            shutil.rmtree(left_by_a_kill)
         own.mkdir(exist_ok=True)
         yield collection, own
 

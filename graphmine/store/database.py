@@ -1,7 +1,7 @@
 """A connection to Neo4j that runs the queries in cypher/ and fails in plain words."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,10 +10,13 @@ import neo4j
 import pandas as pd
 from neo4j import exceptions
 
-from graphmine.errors import GraphmineError
+from graphmine.errors import FaultError, GraphmineError
 from graphmine.store.queries import cypher
 
 Row = dict[str, Any]
+
+# A database that could not write its log, as on a full disk, stays closed until it is restarted.
+_FAILED = ("Neo.DatabaseError.Transaction.", "Neo.TransientError.General.DatabaseUnavailable")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Address:
     """The way on, for a server that does not answer."""
     if_refused: str
     """The way on, for a wrong password."""
+    after_failure: Callable[[], str] | None = None
+    """Clears away a server of our own that has failed, and gives a way on in place of `if_down`."""
 
 
 class Database:
@@ -103,14 +108,22 @@ class Database:
                 raise GraphmineError(
                     f"{server} refused the user name or password. {self.address.if_refused}"
                 ) from error
-            raise GraphmineError(f"{server} answered: {error.message}") from error
+            if str(error.code).startswith(_FAILED):
+                raise self._fault(f"{server} has failed ({error.message})") from error
+            passing = isinstance(error, exceptions.TransientError | exceptions.DatabaseError)
+            kind = FaultError if passing else GraphmineError
+            raise kind(f"{server} answered: {error.message}") from error
         except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
             cause = str(error).partition("\n")[0].rstrip(":")
-            raise GraphmineError(
+            raise FaultError(
                 f"{server} does not answer ({cause}). {self.address.if_down}"
             ) from error
         except exceptions.DriverError as error:
-            raise GraphmineError(f"Cannot use {server}: {error}") from error
+            raise FaultError(f"Cannot use {server}: {error}") from error
+
+    def _fault(self, what: str) -> FaultError:
+        mend = self.address.after_failure
+        return FaultError(f"{what}. {mend() if mend else self.address.if_down}")
 
 
 def _rows(transaction: neo4j.ManagedTransaction, text: str, parameters: Row) -> list[Row]:

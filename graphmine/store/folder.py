@@ -12,13 +12,14 @@ from urllib.parse import urlsplit
 from filelock import FileLock, Timeout
 
 from graphmine.errors import GraphmineError
-from graphmine.formats.files import replacing
+from graphmine.formats.files import PARTIAL, replacing
 from graphmine.store import schema
 from graphmine.store.database import Address, Database
 from graphmine.store.server import USER, LocalServer
 
 SETTINGS_FILE = "workspace.json"
 LOCK_FILE = "mining.lock"
+UNFINISHED_FILE = "unfinished.json"
 DEMO_FOLDER = "synthetic-calls"
 _SCHEMES = [base + tls for base in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
 
@@ -36,6 +37,10 @@ class WorkspaceFolder:
     def __init__(self, path: Path, say: Callable[[str], None]) -> None:
         self.path = path.resolve()
         self.cache = self.path / "cache"
+        self.unfinished = self.path / UNFINISHED_FILE
+        """The request of a run that is at work or was stopped."""
+        self.journal = self.cache / "embedded"
+        """Results of a run at work that may not have reached the database."""
         self.server = LocalServer(self.path / "neo4j", say)
         self._settings_file = self.path / SETTINGS_FILE
 
@@ -44,29 +49,26 @@ class WorkspaceFolder:
         if self._settings_file.exists():
             return
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if any(not entry.name.startswith(".partial-") for entry in self.path.iterdir()):
+        names = {entry.name for entry in self.path.iterdir() if not entry.name.startswith(PARTIAL)}
+        if SETTINGS_FILE not in names and names - {LOCK_FILE}:
             raise GraphmineError(
                 f"{self.path} holds other files and is not a workspace. Name a new or empty folder."
             )
         self.path.chmod(0o700)
-        self._save(Settings(schema.FORMAT, uuid.uuid4().hex))
-        (self.path / ".gitignore").write_text("*\n", encoding="utf-8")
+        with self.mining():
+            if not self._settings_file.exists():
+                self._save(Settings(schema.FORMAT, uuid.uuid4().hex))
+                (self.path / ".gitignore").write_text("*\n", encoding="utf-8")
 
     @property
     def settings(self) -> Settings:
         try:
-            stored = json.loads(self._settings_file.read_bytes())
-            schema.check_format(stored["format"], f"The workspace {self.path}")
-            return Settings(**stored)
+            return parse_settings(self._settings_file.read_bytes(), f"The workspace {self.path}")
         except FileNotFoundError:
             raise GraphmineError(
                 f"There is no workspace at {self.path}. Make one with `graphmine mine`, "
                 "or name another with --workspace."
             ) from None
-        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
-            raise GraphmineError(
-                f"{self._settings_file} is damaged ({error}). Restore it from a backup."
-            ) from error
 
     @property
     def is_blank(self) -> bool:
@@ -86,6 +88,7 @@ class WorkspaceFolder:
             "neo4j",
             if_down=f"Run the command again to restart it; its log is {self.server.log}.",
             if_refused=f"Put the password that it now has into {self.server.password_file}.",
+            after_failure=self.server.after_failure,
         )
         return Database(address, patience=30)
 
@@ -130,6 +133,23 @@ class WorkspaceFolder:
     def _save(self, settings: Settings) -> None:
         with replacing(self._settings_file) as scratch:
             scratch.write_text(json.dumps(asdict(settings), indent=2) + "\n", encoding="utf-8")
+
+
+def parse_settings(content: bytes, whose: str) -> Settings:
+    try:
+        stored = json.loads(content)
+        schema.check_format(stored["format"], whose)
+        settings = Settings(**stored)
+        texts = (settings.id, settings.uri or "", settings.database or "")
+        if not all(isinstance(text, str) for text in texts):
+            raise TypeError("a value is not text")
+    except GraphmineError:
+        raise
+    except (ValueError, KeyError, TypeError) as error:
+        raise GraphmineError(
+            f"{whose} has a damaged {SETTINGS_FILE} ({error}). Restore it from a backup."
+        ) from error
+    return settings
 
 
 def is_workspace_part(path: Path) -> bool:

@@ -1,7 +1,8 @@
 """A workspace's graph while it is open: the connection, and the marks that a run leaves."""
 
+import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import Any
 
@@ -92,10 +93,8 @@ def reading(
         raise _nothing_mined(folder)
     with _opened(folder) as graph:
         before = graph.collection()
-        if before.last_run is None or before.last_run.state != "whole":
-            busy = folder.is_being_mined()
-            problem = "A run is at work" if busy else "The last run did not finish"
-            way_on = "Wait for it to finish." if busy else "`graphmine mine` finishes it."
+        if not is_finished(folder, before):
+            problem, way_on = _unfinished(folder)
             if _has_answers(before):
                 say(f"{problem}, so these are the answers of the run before. {way_on}")
             elif whole:
@@ -112,13 +111,40 @@ def reading(
 @contextmanager
 def _opened(folder: WorkspaceFolder) -> Iterator[Graph]:
     blank = folder.is_blank
-    with ThreadPoolExecutor(1) as pool:
-        connection = pool.submit(folder.connect)
+    connection: Future[Database] = Future()
+
+    def connect() -> None:
         try:
-            yield Graph(folder, connection, blank)
-        finally:
-            if connection.exception() is None:
-                connection.result().close()
+            connection.set_result(folder.connect())
+        except Exception as error:
+            connection.set_exception(error)
+
+    def close(_: object) -> None:
+        if connection.exception() is None:
+            connection.result().close()
+
+    # A daemon, so that Ctrl-C need not wait for a server that is starting.
+    threading.Thread(target=connect, daemon=True).start()
+    try:
+        yield Graph(folder, connection, blank)
+    except Exception:
+        connection.exception()
+        raise
+    else:
+        connection.exception()
+    finally:
+        connection.add_done_callback(close)
+
+
+def is_finished(folder: WorkspaceFolder, collection: Collection) -> bool:
+    run = collection.last_run
+    return bool(run and run.state == "whole") and not folder.unfinished.exists()
+
+
+def _unfinished(folder: WorkspaceFolder) -> tuple[str, str]:
+    if folder.is_being_mined():
+        return "A run is at work", "Wait for it to finish."
+    return "The last run did not finish", "`graphmine mine` finishes it."
 
 
 def _has_answers(collection: Collection) -> bool:
@@ -127,4 +153,7 @@ def _has_answers(collection: Collection) -> bool:
 
 
 def _nothing_mined(folder: WorkspaceFolder) -> GraphmineError:
+    if folder.unfinished.exists():
+        problem, way_on = _unfinished(folder)
+        return GraphmineError(f"{problem}, and nothing is mined yet. {way_on}")
     return GraphmineError(f"Nothing is mined in {folder.path} yet. Run `graphmine mine INPUT`.")

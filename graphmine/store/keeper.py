@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock
 
+MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 PID_FILE = "server.pid"
 LOCK_FILE = "server.lock"  # Held to start or stop the server.
 USED_FILE = "last-used"  # Touched by each command, which may come and go between two looks.
@@ -26,23 +27,48 @@ def is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def has_socket(process: psutil.Process, port: int, status: str) -> bool:
+def ports_of(process: psutil.Process, status: str) -> set[int]:
     try:
-        return any(
-            c.status == status and c.laddr[1] == port for c in process.net_connections("tcp")
-        )
+        return {c.laddr[1] for c in process.net_connections("tcp") if c.status == status}
     except psutil.Error:
-        return False
+        return set()
 
 
-def shut_down(process: psutil.Process) -> None:
-    deadline = time.monotonic() + STOP_SECONDS
+def has_socket(process: psutil.Process, port: int, status: str) -> bool:
+    return port in ports_of(process, status)
+
+
+def shut_down(process: psutil.Process, patience: float = STOP_SECONDS) -> None:
+    deadline = time.monotonic() + patience
     with suppress(psutil.NoSuchProcess):
-        process.terminate()
+        if patience:
+            process.terminate()
         while is_alive(process):
             if time.monotonic() > deadline:
                 process.kill()
             time.sleep(0.05)
+
+
+def own_server(home: Path) -> psutil.Process | None:
+    """The server that runs on this very folder.
+
+    A copy of the workspace has the original's process id, ports and password, so only the process
+    can tell whose it is. Its working folder shows whether its files were moved from under it.
+    """
+    with suppress(OSError, ValueError, psutil.Error):
+        process = psutil.Process(int((home / PID_FILE).read_bytes()))
+        if f"--home-dir={home}" in process.cmdline() and home.samefile(process.cwd()):
+            return process
+    return None
+
+
+def kill_strays(home: Path) -> None:
+    """Kill a server that holds this folder's files unrecorded: one that came along when the folder
+    was moved, or whose command died before it had noted the process id."""
+    for process in psutil.process_iter():
+        with suppress(OSError, psutil.Error):
+            if MAIN_CLASS in process.cmdline() and home.samefile(process.cwd()):
+                shut_down(process, patience=0)
 
 
 def keep(home: Path, server: psutil.Process, port: int, idle_seconds: float) -> None:
@@ -50,9 +76,11 @@ def keep(home: Path, server: psutil.Process, port: int, idle_seconds: float) -> 
     used = home / USED_FILE
     # Listing sockets is dear, so it is done less often than the check on the folder.
     look_seconds, next_look = min(idle_seconds / 4, 20), 0.0
+    with FileLock(home / LOCK_FILE):
+        pass  # Whoever starts the server has now recorded it, or has died.
     while is_alive(server):
         try:
-            if int((home / PID_FILE).read_bytes()) != server.pid:
+            if int((home / PID_FILE).read_bytes()) != server.pid or not home.samefile(server.cwd()):
                 break
             if time.monotonic() > next_look:
                 next_look = time.monotonic() + look_seconds
@@ -61,11 +89,11 @@ def keep(home: Path, server: psutil.Process, port: int, idle_seconds: float) -> 
                         used.touch()
                     elif time.time() - used.stat().st_mtime > idle_seconds:
                         shut_down(server)
-        except FileNotFoundError:
+        except (FileNotFoundError, psutil.NoSuchProcess):
             break
         time.sleep(1)
-    # The workspace was moved or deleted. A clean stop would write to its old path, which may be
-    # another's by now, whereas a killed server recovers from its log.
+    # The workspace was moved or deleted, or the server never recorded. A clean stop would write to
+    # its old path, which may be another's by now, whereas a killed server recovers from its log.
     with suppress(psutil.NoSuchProcess):
         server.kill()
 

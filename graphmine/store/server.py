@@ -3,27 +3,30 @@
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 from urllib.parse import quote, urlencode
 
 import psutil
 from filelock import FileLock
 
-from graphmine.errors import GraphmineError
-from graphmine.formats.files import replacing
+from graphmine.errors import FaultError, GraphmineError
+from graphmine.formats.files import PARTIAL, replacing
 from graphmine.store import keeper
 from graphmine.store.browser import first_picture, guided_browser
 
 USER = "neo4j"
 START_SECONDS = 300  # Recovery of a large store after a crash comes before the port opens.
+_FULL_BYTES = 50 << 20
 
 _JVM_OPTIONS = (
     "-Xmx2g",
@@ -41,16 +44,21 @@ class LocalServer:
         self.password_file = self.home / "password"
         self.log = self.home / "server.log"
         self._ports_file = self.home / "ports.json"
+        # Present until the first start has succeeded, so no store that it marks holds anything.
+        self._unused_mark = self.home / "never-started"
         self._say = say
         self._java: list[str] = []
 
     @property
     def has_data(self) -> bool:
-        return (self.home / "data" / "databases").exists()
+        return (self.home / "data" / "databases").exists() and not self._unused_mark.exists()
 
     @property
     def ports(self) -> dict[str, int]:
-        return json.loads(self._ports_file.read_bytes()) if self._ports_file.exists() else {}
+        try:
+            return json.loads(self._ports_file.read_bytes())
+        except (FileNotFoundError, ValueError):
+            return {}
 
     @property
     def uri(self) -> str:
@@ -67,16 +75,7 @@ class LocalServer:
         return f"http://127.0.0.1:{self.ports['http']}/browser/?{fields}"
 
     def process(self) -> psutil.Process | None:
-        """The server that runs on this very folder.
-
-        A copy of the workspace has the original's process id, ports and password, so only the
-        process's own arguments can tell whose it is.
-        """
-        with suppress(FileNotFoundError, psutil.Error):
-            process = psutil.Process(int((self.home / keeper.PID_FILE).read_bytes()))
-            if f"--home-dir={self.home}" in process.cmdline():
-                return process
-        return None
+        return keeper.own_server(self.home)
 
     def install(self) -> None:
         """Fetch whatever a start will need."""
@@ -92,36 +91,67 @@ class LocalServer:
         """Return once the server listens, whether or not it ran before."""
         self.home.mkdir(mode=0o700, exist_ok=True)
         with FileLock(self.home / keeper.LOCK_FILE):
-            self._await_port(self.process() or self._launch())
+            running = self.process()
+            listens = running and self.ports and self._listens(running)
+            listens = listens or self._listens(self._launch())
+            if not listens and self._lost_port():  # Taken between our choice and the server's use.
+                listens = self._listens(self._launch())
+            if not listens:
+                raise self._failure("stopped while starting")
+            self._unused_mark.unlink(missing_ok=True)
             (self.home / keeper.USED_FILE).touch()
 
     def stop(self) -> bool:
         """Stop the server, and tell whether it was running."""
         if not self.home.exists():
             return False
+        with self.stopped() as was_running:
+            return was_running
+
+    @contextmanager
+    def stopped(self) -> Iterator[bool]:
+        """Keep the server stopped and its files still. Yield whether it was running."""
         with FileLock(self.home / keeper.LOCK_FILE):
             if process := self.process():
                 keeper.shut_down(process)
-            return process is not None
+            keeper.kill_strays(self.home)
+            yield process is not None
+
+    def after_failure(self) -> str:
+        """Kill a server whose database has failed, since it stays so. Return the way on."""
+        if process := self.process():
+            keeper.shut_down(process, patience=0)
+        return self.way_on()
+
+    def way_on(self) -> str:
+        if self.home.exists() and shutil.disk_usage(self.home).free < _FULL_BYTES:
+            return f"The disk of {self.home.parent} is full. Make room, and run the command again."
+        return f"Run the command again to restart it; its log is {self.log}."
 
     def _launch(self) -> psutil.Process:
         idle_seconds = _idle_seconds()
+        keeper.kill_strays(self.home)
         self.install()
         self._configure()
         self.log.write_bytes(b"")
-        if not self.password_file.exists():
-            self._set_password()
+        if not self.has_data:
+            self._begin_store()
+        elif not self.password_file.exists():
+            raise GraphmineError(
+                f"The database's password, {self.password_file}, is gone. Restore it from a backup."
+            )
         process = self._spawn(
             *self._java,
-            "org.neo4j.server.CommunityEntryPoint",
+            keeper.MAIN_CLASS,
             f"--home-dir={self.home}",
             f"--config-dir={self.home / 'conf'}",
         )
-        with replacing(self.home / keeper.PID_FILE) as scratch:
-            scratch.write_text(str(process.pid), encoding="utf-8")
         (self.home / keeper.USED_FILE).touch()
         arguments = (self.home, process.pid, self.ports["bolt"], idle_seconds)
         self._spawn(sys.executable, "-P", keeper.__file__, *map(str, arguments))
+        # Last, so that a recorded server always has its keeper.
+        with replacing(self.home / keeper.PID_FILE) as scratch:
+            scratch.write_text(str(process.pid), encoding="utf-8")
         return process
 
     def _configure(self) -> None:
@@ -140,18 +170,21 @@ class LocalServer:
             scratch.write_text(settings, encoding="utf-8")
         (self.home / "import").mkdir(exist_ok=True)
 
-    def _set_password(self) -> None:
-        if self.has_data:
-            raise GraphmineError(
-                f"The database's password, {self.password_file}, is gone. Restore it from a backup."
-            )
-        password = secrets.token_hex(16)
-        with replacing(self.password_file) as scratch, self.log.open("ab") as log:
-            scratch.touch(mode=0o600)
-            scratch.write_text(password, encoding="utf-8")
+    def _begin_store(self) -> None:
+        """Clear away what a killed first start left, and set the first password."""
+        self._unused_mark.touch()
+        shutil.rmtree(self.home / "data", ignore_errors=True)
+        if not self.password_file.exists():
+            with replacing(self.password_file) as scratch:
+                scratch.touch(mode=0o600)
+                scratch.write_text(secrets.token_hex(16), encoding="utf-8")
+        with (
+            TemporaryDirectory(dir=self.home, prefix=PARTIAL) as folder,
+            self.log.open("ab") as log,
+        ):
             # In a file, the password stays out of the list of processes.
-            arguments = scratch.with_name("arguments")
-            arguments.write_text(f"dbms set-initial-password {password}", encoding="utf-8")
+            arguments = Path(folder, "arguments")
+            arguments.write_text(f"dbms set-initial-password {self.password}", encoding="utf-8")
             java, *options = self._java
             tool = subprocess.run(
                 [
@@ -161,7 +194,7 @@ class LocalServer:
                     "org.neo4j.cli.AdminTool",
                     "@arguments",
                 ],
-                cwd=scratch.parent,
+                cwd=folder,
                 env=self._environment(),
                 stdout=log,
                 stderr=log,
@@ -190,22 +223,24 @@ class LocalServer:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("NEO4J_")}
         return inherited | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
 
-    def _await_port(self, process: psutil.Process) -> None:
-        """Wait for this process to hold the port: whoever else does must not get the password."""
-        port, deadline = self.ports["bolt"], time.monotonic() + START_SECONDS
-        while not keeper.has_socket(process, port, psutil.CONN_LISTEN):
+    def _listens(self, process: psutil.Process) -> bool:
+        """Wait for this process to hold the ports: whoever else does must not get the password."""
+        ports, deadline = set(self.ports.values()), time.monotonic() + START_SECONDS
+        while not ports <= keeper.ports_of(process, psutil.CONN_LISTEN):
             if not keeper.is_alive(process):
-                raise self._failure("stopped while starting")
+                return False
             if time.monotonic() > deadline:
                 raise self._failure(f"did not start in {START_SECONDS} s")
             time.sleep(0.1)
+        return True
 
-    def _failure(self, what: str) -> GraphmineError:
+    def _lost_port(self) -> bool:
+        return b"already in use" in self.log.read_bytes()
+
+    def _failure(self, what: str) -> FaultError:
         lines = self.log.read_text(encoding="utf-8", errors="replace").splitlines()
         causes = [line for line in lines if line.startswith("Caused by")] or lines or ["no output"]
-        return GraphmineError(
-            f"Neo4j {what} ({causes[-1].strip()}). See {self.log}, then run the command again."
-        )
+        return FaultError(f"Neo4j {what} ({causes[-1].strip()}). {self.way_on()}")
 
 
 def _bind(port: int) -> socket.socket:
