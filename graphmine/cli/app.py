@@ -10,6 +10,7 @@ from graphmine.cli import (
     collection,
     database,
     embedding,
+    evidence,
     questions,
     scoring,
     training,
@@ -28,6 +29,7 @@ app = typer.Typer(
 app.callback()(workspace_before_command)
 for group in (collection, questions, database, embedding, scoring, codebooks, clustering):
     app.add_typer(group.app)
+app.add_typer(evidence.app)
 training.app.add_typer(tv_training.app)
 app.add_typer(training.app, name="train")
 

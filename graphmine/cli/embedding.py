@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from graphmine.cli.options import SchedulerOption
 from graphmine.cli.output import progress, say
 from graphmine.errors import GraphmineError
 
@@ -20,12 +21,16 @@ def embed(
     embedder: Annotated[
         str, typer.Option(help="auto, neural, tv, or the path of a model.")
     ] = "auto",
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Write a speaker vector for each voice in each recording. Needs no database."""
+    import shutil
+
     import numpy as np
 
     from graphmine.audio.sources import find_sources
     from graphmine.embedding.choice import load_embedder
+    from graphmine.embedding.journal import Journal
     from graphmine.embedding.recordings import Refused, embed_recordings
     from graphmine.formats.files import replacing
     from graphmine.formats.vectors import VectorSet, write_vectors
@@ -35,11 +40,13 @@ def embed(
     sources = find_sources(inputs)
     if not sources:
         raise GraphmineError(f"There is no recording in {', '.join(map(str, inputs))}.")
+    journal = Journal(output.with_name(f".{output.name}.unfinished"))
     # Entered first, so that a folder that cannot be written fails before the long part.
     with replacing(output) as scratch:
         model = load_embedder(embedder, say)
         ids, vectors, refused = [], [], 0
-        for result in progress(embed_recordings(sources, model), "Embedding", len(sources)):
+        results = embed_recordings(sources, model, journal=journal, scheduler=scheduler)
+        for result in progress(results, "Embedding", len(sources)):
             if isinstance(result, Refused):
                 say(f"Left out {result.source.name}: {result.reason}")
                 refused += 1
@@ -51,5 +58,6 @@ def embed(
         if not ids:
             raise GraphmineError("No file has usable speech, so nothing was written.")
         write_vectors(scratch, VectorSet(ids, np.stack(vectors), model.name, model.checksum))
+    shutil.rmtree(journal.folder, ignore_errors=True)
     used = f"{len(sources) - refused} of {len(sources)}"
     say(f"Wrote {output}. Vectors: {len(ids)}. Files used: {used}.")

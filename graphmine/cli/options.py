@@ -28,6 +28,13 @@ WorkspaceOption = Annotated[
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print the result.")]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help="A Dask scheduler. The audio is sent to its workers, and they make the vectors.",
+    ),
+]
 LimitOption = Annotated[int | None, typer.Option(min=1, help="Print only the first rows.")]
 
 

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ class NeuralEmbedder:
     """An ONNX model from filter banks [batch, frames, bins] to vectors [batch, dimensions]."""
 
     def __init__(self, path: Path) -> None:
-        self.name = path.name
+        self.name, self._path = path.name, path.absolute()
         self.checksum = content_hash(path)
         model = _read(path)
         weights = {tensor.name for tensor in model.graph.initializer}
@@ -65,6 +66,10 @@ class NeuralEmbedder:
             self.dimensions = len(self.embed(np.zeros(self.sample_rate, np.float32)))
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise GraphmineError(f"{path} does not run as a speaker model: {error}") from error
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Travel to another machine as the model's file, since a session cannot."""
+        return _from_file, (self.name, self._path.read_bytes())
 
     def embed(self, speech: Samples) -> Samples:
         return self.embed_windows(speech, NO_TURNS)[0]
@@ -99,6 +104,12 @@ class NeuralEmbedder:
                 self._head, self._time = _open_session(halves.head), int(axes[0])
                 return
         self._trunk, self._head, self._time = None, _open_session(model.SerializeToString()), 1
+
+
+def _from_file(name: str, content: bytes) -> NeuralEmbedder:
+    with TemporaryDirectory() as folder:
+        (path := Path(folder, name)).write_bytes(content)
+        return NeuralEmbedder(path)
 
 
 def _read(path: Path) -> onnx.ModelProto:
