@@ -5,6 +5,7 @@ import sys
 import typer
 
 from graphmine.cli import (
+    backups,
     clustering,
     codebooks,
     collection,
@@ -30,6 +31,7 @@ app.callback()(workspace_before_command)
 for group in (collection, questions, database, embedding, scoring, codebooks, clustering):
     app.add_typer(group.app)
 app.add_typer(evidence.app)
+app.add_typer(backups.app)
 training.app.add_typer(tv_training.app)
 app.add_typer(training.app, name="train")
 
@@ -39,3 +41,5 @@ def main() -> None:
         app(prog_name="graphmine")
     except (GraphmineError, OSError) as error:
         sys.exit(f"graphmine: {error}")
+    except MemoryError:
+        sys.exit("graphmine: Out of memory. Give the input in parts, or use a larger machine.")

@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from graphmine.errors import GraphmineError
 from graphmine.store import schema
 from graphmine.store.database import Database
+from graphmine.store.exclusion import sole_writer
 from graphmine.store.folder import WorkspaceFolder
 from graphmine.store.schema import Collection, Extractor
 
@@ -80,7 +81,9 @@ def writing(folder: WorkspaceFolder) -> Iterator[Graph]:
     with folder.mining():
         if folder.settings.uri is None:
             folder.server.install()
-        with _opened(folder) as graph:
+        with _opened(folder) as graph, ExitStack() as held:
+            if folder.settings.uri:
+                held.enter_context(sole_writer(graph.database, folder.settings.id))
             yield graph
 
 
