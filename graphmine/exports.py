@@ -22,8 +22,16 @@ def _rttm(graph: Graph, path: Path) -> None:
     write_rttm(map(Turn._make, rows), path)
 
 
+def _graphml(graph: Graph, path: Path) -> None:
+    from graphmine.report.network import write_graphml
+    from graphmine.reporting import read_network
+
+    write_graphml(read_network(graph), path)
+
+
 EXPORTS: dict[str, Callable[[Graph, Path], None]] = {
     "rttm": _rttm,
     "utterances": lambda graph, path: write_csv(questions.utterances(graph), path),
     "contacts": lambda graph, path: write_csv(questions.contacts(graph, None, None), path),
+    "graphml": _graphml,
 }

@@ -13,6 +13,7 @@ from graphmine.cli import (
     embedding,
     evidence,
     questions,
+    report,
     scoring,
     training,
     tv_training,
@@ -28,7 +29,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.callback()(workspace_before_command)
-for group in (collection, questions, database, embedding, scoring, codebooks, clustering):
+for group in (collection, questions, report, database, embedding, scoring, codebooks, clustering):
     app.add_typer(group.app)
 app.add_typer(evidence.app)
 app.add_typer(backups.app)
