@@ -6,12 +6,14 @@ python -m scripts.train_ranker SHARED SETS, where benchmarks.speaker_sets has fi
 import argparse
 import json
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.neural_network import MLPClassifier
@@ -27,11 +29,12 @@ from graphmine.speakers.network import Network
 from graphmine.speakers.pairs import edge_evidence
 from graphmine.speakers.ranker import PACKAGED, Ranker
 from graphmine.speakers.training import Examples, fit_svm, mining_examples, recognition_examples
-from scripts.training_collections import Collections
+from scripts.training_collections import Collection, Collections
 
 Questions = list[tuple[Floats, NDArray[np.bool_]]]
+Lesson = tuple[Floats, NDArray[np.bool_], Floats]  # questions, answers and weights
 
-QUESTIONS_PER_COLLECTION = 500
+WEIGHT_OF_300 = 500  # questions' worth that a collection of 300 utterances counts for
 HIDDEN = 64, 32
 
 
@@ -74,34 +77,37 @@ def train_links(collections: Collections, count: int) -> LinearSvm:
 
 
 def ask(
-    collections: Collections, seeds: range, links: LinearSvm, network: Network | None
-) -> Questions:
-    questions = []
+    draw: Callable[[int], Collection], seeds: range, links: LinearSvm, network: Network | None
+) -> list[Lesson]:
+    lessons = []
     for seed in seeds:
-        vectors, speakers = collections.draw(seed)
+        vectors, speakers = draw(seed)
         asked: Questions = []
         start = partial(Apprentice, speakers, asked)
         analyse(standardise(vectors), Constraints.of(len(vectors)), links, network, start)
-        # Late rounds ask few questions, about large groups, and each of those matters most.
-        odds = np.concatenate([np.full(len(same), (len(same) + 20) ** -0.5) for _, same in asked])
         features, same = map(np.concatenate, zip(*asked, strict=True))
-        count = min(len(same), int(QUESTIONS_PER_COLLECTION * (len(vectors) / 300) ** 0.4))
-        rows = np.random.default_rng(seed).choice(len(same), count, False, odds / odds.sum())
-        questions.append((features[rows], same[rows]))
-    return questions
+        # Late rounds ask few questions, about large groups, and each of those matters most.
+        weight = np.concatenate([np.full(len(same), (len(same) + 20) ** -0.5) for _, same in asked])
+        weight *= min(len(same), WEIGHT_OF_300 * (len(vectors) / 300) ** 0.4) / weight.sum()
+        # Questions that are answered well already are thinned out, and weigh more for it.
+        error = np.abs(expit(network.log_odds(features)) - same) if network else 0.1
+        chance = np.minimum(weight * (0.15 + 8 * error), 1)
+        kept = np.random.default_rng(seed).random(len(same)) < chance
+        lessons.append((features[kept], same[kept], (weight / chance)[kept].astype(np.float32)))
+    return lessons
 
 
-def train_network(questions: Questions, epochs: int) -> Network:
-    features, same = map(np.concatenate, zip(*questions, strict=True))
+def train_network(lessons: list[Lesson], epochs: int) -> Network:
+    features, same, weight = map(np.concatenate, zip(*lessons, strict=True))
     low, high = np.quantile(features, [0.0002, 0.9998], axis=0).astype(np.float32)
     features = features.clip(low, high)
     mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-6
     features = (features - mean) / deviation
-    model = MLPClassifier(HIDDEN, alpha=0.02, batch_size=512, random_state=0, warm_start=True)
+    model = MLPClassifier(HIDDEN, alpha=0.01, batch_size=512, random_state=0, warm_start=True)
     for rate, share in (4e-3, 0.6), (1e-3, 0.25), (2e-4, 0.15):
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
             model.set_params(learning_rate_init=rate, max_iter=max(round(epochs * share), 1))
-            model.fit(features, same)
+            model.fit(features, same, sample_weight=weight / weight.mean())
     weights, biases = list(model.coefs_), list(model.intercepts_)
     weights[0] = weights[0] / deviation[:, None]
     biases[0] = biases[0] - mean @ weights[0]
@@ -152,12 +158,15 @@ def main() -> None:
     collections = Collections([(s.vectors, s.speakers) for s in real if "tv" not in s.name])
     count = options.collections
     links = train_links(collections, count // 4)
-    network = train_network(ask(collections, range(count // 8), links, None), 8)
-    questions = ask(collections, range(count, 3 * count // 2), links, network)
-    network = train_network(questions, 12)
-    questions += ask(collections, range(2 * count, 3 * count), links, network)
-    ranker = Ranker(links, train_network(questions, 24), links, links, ())
-    ranker = train_scores(collections, range(3 * count, 7 * count // 2), ranker)
+    network = train_network(ask(collections.draw, range(count // 8), links, None), 8)
+    lessons: list[Lesson] = []
+    for start, share, epochs in (count, 0.25, 15), (2 * count, 0.35, 15), (3 * count, 0.65, 30):
+        seeds = range(start, start + int(share * count))
+        lessons += ask(collections.draw, seeds, links, network)
+        lessons += ask(collections.draw_tiny, seeds, links, network)
+        network = train_network(lessons, epochs)
+    ranker = Ranker(links, network, links, links, ())
+    ranker = train_scores(collections, range(4 * count, 9 * count // 2), ranker)
     plain = json.loads(json.dumps(ranker.to_dict()), parse_float=lambda x: float(f"{float(x):.6g}"))
     options.output.write_text(json.dumps(plain, separators=(",", ":")) + "\n")
 

@@ -21,15 +21,25 @@ class Collections:
         self.real = [(unit_length(vectors.copy()), speakers) for vectors, speakers in real]
         self.extractors = [Extractor.like(*labelled) for labelled in self.real]
 
+    def draw_tiny(self, seed: int) -> Collection:
+        """A handful of real utterances, of one to five speakers."""
+        rng = np.random.default_rng(seed)
+        vectors, speakers = self.real[rng.integers(len(self.real))]
+        chosen = speakers[rng.integers(len(speakers), size=rng.choice([1, 1, 2, 2, 3, 4, 5]))]
+        rows = rng.permutation(np.flatnonzero(np.isin(speakers, chosen)))[: rng.integers(2, 16)]
+        if len(rows) < 2:
+            rows = rng.choice(len(speakers), 2, replace=False)
+        return vectors[rows], compact(speakers[rows])
+
     def draw(self, seed: int) -> Collection:
         rng = np.random.default_rng(seed)
         # The first set, of noisy lines, counts twice: most doubtful decisions are made in noise.
         source, kind = max(rng.integers(len(self.real) + 1) - 1, 0), rng.random()
-        if kind < 0.66:
+        if kind < 0.6:
             vectors, speakers = self.real[source]
             rows = subsample(speakers, rng)
             vectors, speakers = vectors[rows], speakers[rows]
-            if kind < 0.22:
+            if kind < 0.2:
                 vectors = _disguise(vectors, speakers, self.extractors[source], rng)
         else:
             model = _vary(self.extractors[source], rng) if kind < 0.92 else _spherical(rng)
@@ -95,9 +105,9 @@ def _spherical(rng: np.random.Generator) -> Extractor:
 
 def _sizes(rng: np.random.Generator) -> NDArray:
     """Draw how often each speaker is heard."""
-    shape = rng.choice([0, 1, 2, 2, 3, 4, 5])
-    large = rng.random() < (0.15 if shape == 2 else 0.03)
-    utterances = LARGEST if large else int(_log_uniform(rng, 30, 3000))
+    shape = rng.choice([0, 1, 1, 1, 2, 2, 3, 4, 5])
+    large = rng.random() < (0.15 if shape == 2 else 0.02)
+    utterances = LARGEST if large else int(_log_uniform(rng, 100 if shape == 1 else 30, 3000))
     if shape == 0:
         return long_tail(utterances, rng, rng.uniform(1.5, 3.5))
     if shape == 1:  # a few large speakers, perhaps only one, and perhaps some guests

@@ -12,7 +12,7 @@ Labels = NDArray[np.integer]
 
 # Each estimate is pulled toward a neutral value as if by this many more voices. Without that, a
 # few voices would be centred on themselves and look like opposites.
-_ORIGIN_PRIOR = 3
+_ORIGIN_PRIOR = 8
 _COHORT_PRIOR = 10
 _NEUTRAL_SPREAD = 0.12
 _WCCN_PRIOR = 4  # residuals for each dimension
