@@ -11,51 +11,51 @@ from graphmine.store.downloads import download_folder
 from graphmine.store.queries import cypher, saved_queries
 
 _EXAMPLE = ":param "
+_GUIDE = "browser/graphmine.html"
 
 
-def first_picture() -> str:
-    """The `network` query on one line, as a setting must be."""
-    return " ".join(_parts("network")[1].split())
+def login_commands(http_port: int) -> str:
+    """Browser's commands, on one line as a setting must be. The last one's frame is on top."""
+    style = Path(__file__).with_name("browser-style.json").read_text(encoding="utf-8")
+    guide_url = f"http://127.0.0.1:{http_port}/{_GUIDE}"
+    return " ".join(f"style {style}; guide {guide_url}; auto {_parts('network')[1]}".split())
 
 
 def guided_browser(jars: Path) -> Path:
-    """Return a copy of Browser's jar with the guide and the style in it, for the class path.
+    """Return a copy of Browser's jar with the guide in it, to go first on the class path.
 
-    Browser takes both from a URL only, and Neo4j serves no files but those of that one jar.
+    Browser takes a guide from a URL only, and Neo4j serves no files but those of that one jar.
     """
     (original,) = jars.glob("neo4j-browser-*.jar")
-    files = {
-        "browser/graphmine.html": guide(),
-        "browser/graphmine.grass": Path(__file__).with_name("browser.grass").read_text("utf-8"),
-    }
-    digest = hashlib.sha256(repr(files).encode()).hexdigest()[:12]
+    text = _guide()
+    digest = hashlib.sha256(text.encode()).hexdigest()[:12]
     copy = download_folder() / f"{original.stem}-guided-{digest}.jar"
     if not copy.exists():
         with replacing(copy) as scratch:
             shutil.copyfile(original, scratch)
             with ZipFile(scratch, "a") as jar:
-                for name, text in files.items():
-                    jar.writestr(name, text)
+                jar.writestr(_GUIDE, text)
     return copy
 
 
-def guide() -> str:
+def _guide() -> str:
     """The saved queries as a Browser guide. A click on a block puts it in the editor."""
     sections = []
     for name in saved_queries():
         comments, query = _parts(name)
         about = " ".join(line for line in comments if not line.startswith(_EXAMPLE))
+        summary, _, rest = about.partition(". ")
         blocks = [*(line for line in comments if line.startswith(_EXAMPLE)), query]
         sections.append(
-            f'<details style="margin: 8px 0"><summary style="cursor: pointer"><b>{name}</b>: '
-            f"{_text(about)}</summary>"
+            '<details style="margin: 6px 0"><summary style="cursor: pointer">'
+            f"<b>{name}</b>: {_text(summary.removesuffix('.'))}</summary><p>{_text(rest)}</p>"
             + "".join(f'<pre class="code runnable">{_text(block)}</pre>' for block in blocks)
             + "</details>"
         )
     return (
-        "<title>Saved queries</title><slide><p>Open a query and click its text, then run it. "
-        f"Where a <code>:param</code> line comes first, edit and run that.</p>{''.join(sections)}"
-        "</slide>"
+        '<title>Saved queries</title><slide><div style="padding: 0 20px 20px">'
+        "<p>Open a query and click its text, then run it. Where a <code>:param</code> line comes "
+        f"first, edit and run that.</p>{''.join(sections)}</div></slide>"
     )
 
 

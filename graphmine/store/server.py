@@ -22,7 +22,7 @@ from filelock import FileLock
 from graphmine.errors import FaultError, GraphmineError
 from graphmine.formats.files import PARTIAL, replacing
 from graphmine.store import keeper
-from graphmine.store.browser import first_picture, guided_browser
+from graphmine.store.browser import guided_browser, login_commands
 
 USER = "neo4j"
 START_SECONDS = 300  # Recovery of a large store after a crash comes before the port opens.
@@ -51,7 +51,20 @@ class LocalServer:
 
     @property
     def has_data(self) -> bool:
-        return (self.home / "data" / "databases").exists() and not self._unused_mark.exists()
+        made = (self.home / "data" / "databases").exists() and not self._unused_mark.exists()
+        return made or self.next_store.exists()
+
+    @property
+    def next_store(self) -> Path:
+        """Where `forget` puts a whole new store, which then takes the place of `data`."""
+        return Path(f"{(self.home / 'data').resolve()}.next")
+
+    def adopt_next_store(self) -> None:
+        """Finish that swap, if one is due. The server must be stopped."""
+        if self.next_store.exists():
+            if (data := self.next_store.with_suffix("")).exists():
+                shutil.rmtree(data)
+            os.replace(self.next_store, data)
 
     @property
     def ports(self) -> dict[str, int]:
@@ -131,6 +144,7 @@ class LocalServer:
     def _launch(self) -> psutil.Process:
         idle_seconds = _idle_seconds()
         keeper.kill_strays(self.home)
+        self.adopt_next_store()
         self.install()
         self._configure()
         self.log.write_bytes(b"")
@@ -166,7 +180,8 @@ class LocalServer:
         template = Template(Path(__file__).with_name("neo4j.conf").read_text(encoding="utf-8"))
         page_cache = min(psutil.virtual_memory().total // 4 >> 20, 8192)
         with replacing(self.home / "conf" / "neo4j.conf") as scratch:
-            settings = template.substitute(ports, page_cache=page_cache, picture=first_picture())
+            at_login = login_commands(ports["http"])
+            settings = template.substitute(ports, page_cache=page_cache, at_login=at_login)
             scratch.write_text(settings, encoding="utf-8")
         (self.home / "import").mkdir(exist_ok=True)
 

@@ -40,6 +40,10 @@ function contactShapes(drawn, crowded) {
   });
 }
 
+// Mixed with white, since lines would show through a transparent dot.
+const paled = (colour) =>
+  `rgb(${colour.match(/\w\w/g).map((part) => Math.round(195 + parseInt(part, 16) / 4.25))})`;
+
 // Labels go to the selected, the named and the most heard, wherever there is room.
 function labelled(candidates) {
   const order = (s) => (s === scene.selected ? 0 : s.name === s.id ? 2 : 1);
@@ -68,7 +72,7 @@ function drawNetwork() {
   const drawn = within.sort((a, b) => strength(b) - strength(a)).slice(0, MOST_LINES);
 
   const isMarked = (s) => !marked || marked.has(s);
-  const labels = labelled(inView.filter(isMarked));
+  const labels = labelled(inView.length > 30 ? inView.filter(isMarked) : inView);
   const most = shown.reduce((count, s) => Math.max(count, s.passing.length), 1);
   const largest = Math.min(Math.max(view.scale * 0.95, 6), 38);
   const nodes = {
@@ -80,9 +84,9 @@ function drawNetwork() {
     hoverinfo: "text",
     hovertext: inView.map((s) => `${plotText(s.name, 60)}<br>Heard ${counted(s.passing.length, "time")}`),
     marker: {
-      color: inView.map((s) => s.colour),
+      color: inView.map((s) => (isMarked(s) ? s.colour : paled(s.colour))),
       size: inView.map((s) => largest * (0.4 + 0.6 * Math.sqrt(s.passing.length / most))),
-      opacity: inView.map((s) => (isMarked(s) ? 1 : 0.18)),
+      opacity: 1,
       line: {
         color: inView.map((s) => (s === selected ? "#1b2430" : "white")),
         width: inView.map((s) => (s === selected ? 2.5 : largest / 20)),
@@ -97,8 +101,8 @@ function drawNetwork() {
     y: [...labels].map((s) => s.y),
     text: [...labels].map((s) => plotText(s.name)),
     textposition: "bottom center",
-    textfont: { shadow: "auto" },
-    marker: { opacity: 0, size: [...labels].map((s) => 0.7 * nodes.marker.size[inView.indexOf(s)]) },
+    textfont: { shadow: "auto", color: [...labels].map((s) => (isMarked(s) ? "#1b2430" : "#97a1ae")) },
+    marker: { opacity: 0, size: [...labels].map((s) => 1.15 * nodes.marker.size[inView.indexOf(s)]) },
   };
   const layout = {
     width,
