@@ -37,6 +37,9 @@ def save(found: Analysis, digest: NDArray, fitted: int) -> State:
         "link_chances": found.links.data,
         "link_ends": found.links.indices,
         "link_starts": found.links.indptr,
+        "speaker_chances": found.chances.data,
+        "speaker_ends": found.chances.indices,
+        "speaker_starts": found.chances.indptr,
         "labels": found.clustering.labels,
         "confidence": found.confidence,
     }
