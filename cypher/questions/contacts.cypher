@@ -1,5 +1,7 @@
-// Who spoke with whom, each pair once, the most frequent first.
-MATCH (a:Speaker)-[c:SPOKE_WITH]->(b:Speaker)
+// Who spoke with whom, each pair once, the most frequent first, without those who have $roles.
+MATCH (a:Speaker)-[c:SPOKE_WITH]->(b)
+WHERE a.ignored IS NULL AND b.ignored IS NULL
+  AND NOT coalesce(a.role, '') IN $roles AND NOT coalesce(b.role, '') IN $roles
 WITH a, b, c ORDER BY c.recordings DESC, a.number, b.number LIMIT $limit
 RETURN a.id AS speaker, nullIf(a.name, a.id) AS name,
   b.id AS contact, nullIf(b.name, b.id) AS contact_name,

@@ -1,5 +1,6 @@
-// Whom one speaker spoke with, the most frequent first.
-MATCH (a:Speaker {id: $speaker})-[c:SPOKE_WITH]-(b:Speaker)
+// Whom one speaker spoke with, the most frequent first, without those who have $roles.
+MATCH (a:Speaker {id: $speaker})-[c:SPOKE_WITH]-(b)
+WHERE a.ignored IS NULL AND b.ignored IS NULL AND NOT coalesce(b.role, '') IN $roles
 WITH a, b, c ORDER BY c.recordings DESC, b.number LIMIT $limit
 RETURN a.id AS speaker, nullIf(a.name, a.id) AS name,
   b.id AS contact, nullIf(b.name, b.id) AS contact_name,

@@ -55,7 +55,7 @@ def read_metadata(path: Path, key: str | None = None) -> Metadata:
             break
     else:
         table = read_table(path, [key] if key else [])
-    names = [_property_name(column) for column in table.columns]
+    names = [property_name(column) for column in table.columns]
     if twice := [name for name in names if names.count(name) > 1]:
         raise GraphmineError(f"{path} has two columns that both mean {twice[0]!r}. Rename one.")
     if table.empty:
@@ -64,7 +64,7 @@ def read_metadata(path: Path, key: str | None = None) -> Metadata:
     if STARTED_AT in table:
         times = parse_times(table[STARTED_AT], path)
         table[STARTED_AT] = pd.Series(map(times.get, table.index), table.index, dtype=object)
-    return Metadata(path, table, _property_name(key) if key else None)
+    return Metadata(path, table, property_name(key) if key else None)
 
 
 def join(cells: pd.Series, *groups: Names) -> Join:
@@ -125,6 +125,6 @@ def _folded_stem(path: str) -> str:
     return _stem(path).casefold()
 
 
-def _property_name(column: str) -> str:
+def property_name(column: str) -> str:
     name = re.sub(r"\W+", "_", unicodedata.normalize("NFC", column).lower()).strip("_") or column
     return STARTED_AT if name == "startedat" else name

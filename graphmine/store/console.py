@@ -26,17 +26,33 @@ def query_text(query: str) -> str:
 
 
 def run_query(
-    database: Database, text: str, parameters: Mapping[str, Any], write: bool
+    database: Database, text: str, parameters: Mapping[str, Any], write: bool, external: bool
 ) -> pd.DataFrame:
     with database.session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
         # Read mode is only a routing hint on some servers, so the plan is asked for too.
-        if not write:
-            bare = re.sub(r"(?i)^\s*(EXPLAIN|PROFILE)\b", "", text)
-            if session.run(f"EXPLAIN {bare}", dict(parameters)).consume().query_type != "r":
-                raise GraphmineError("That query would change the database. Add --write to let it.")
+        bare = re.sub(r"(?i)^\s*(EXPLAIN|PROFILE)\b", "", text)
+        planned = session.run(f"EXPLAIN {bare}", dict(parameters)).consume()
+        if not write and planned.query_type != "r":
+            raise GraphmineError("That query would change the database. Add --write to let it.")
+        if not external and _reaches_out(planned.plan or {}):
+            raise GraphmineError(
+                "That query has LOAD CSV or a plug-in's procedure, which can open a file or a URL. "
+                "Add --external to let it."
+            )
         result = session.run(text, dict(parameters))
         rows = [[_plain(value) for value in record] for record in result]
         return pd.DataFrame(rows, columns=list(result.keys()))
+
+
+def _reaches_out(plan: dict[str, Any]) -> bool:
+    """Neo4j counts these as reading, though a URL can carry the graph's contents away."""
+    operator = plan.get("operatorType", "").partition("@")[0]
+    own = str(plan.get("args", {}).get("Details")).startswith(("db.", "dbms."))
+    return (
+        operator == "LoadCSV"
+        or (operator == "ProcedureCall" and not own)
+        or any(map(_reaches_out, plan.get("children", ())))
+    )
 
 
 def _plain(value: Any) -> Any:

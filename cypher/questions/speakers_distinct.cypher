@@ -1,0 +1,10 @@
+// Speakers by how many values of $column they were heard with. An utterance's own value comes first.
+MATCH (s:Speaker)
+WHERE s.ignored IS NULL AND NOT coalesce(s.role, '') IN $roles
+MATCH (s)<-[:SPOKEN_BY]-(u)
+OPTIONAL MATCH (u)-[:IN]->(r)
+WITH s, collect(DISTINCT coalesce(u[$column], r[$column])) AS values
+ORDER BY size(values) DESC, s.utterances DESC, s.number LIMIT $limit
+RETURN s.id AS speaker, nullIf(s.name, s.id) AS name, s.role AS role, s.utterances AS utterances,
+  s.recordings AS recordings, size(values) AS `distinct`,
+  [value IN values | toStringOrNull(value)] AS values

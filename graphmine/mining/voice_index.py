@@ -1,0 +1,48 @@
+"""The cached index that lets `search` answer without reading the collection."""
+
+from importlib.metadata import version
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphmine.errors import GraphmineError
+from graphmine.scoring.space import compact
+from graphmine.speakers.identities import NOBODY
+from graphmine.speakers.search import VoiceIndex
+from graphmine.store import cache
+from graphmine.store.graph import Graph
+from graphmine.store.utterances import read_utterances
+
+
+def remember_voices(
+    graph: Graph, numbers: NDArray, vectors: NDArray, labels: NDArray
+) -> cache.Arrays:
+    """Index the utterances of a run that is whole. A negative label is nobody."""
+    heard = labels >= 0
+    if not heard.any():
+        return {}
+    # Numbered by first utterance, so that a rebuilt index is the same as the run's own.
+    firsts = np.unique(labels[heard], return_index=True)[1]
+    speakers = compact(firsts[compact(labels[heard])])
+    index = VoiceIndex.build(vectors if heard.all() else vectors[heard], speakers)
+    arrays = index.to_arrays() | {"examples": numbers[heard][np.sort(firsts)], "run": _stamp(graph)}
+    cache.save_arrays(graph, "voices", arrays)
+    return arrays
+
+
+def load_voices(graph: Graph) -> tuple[VoiceIndex, NDArray]:
+    """Return the index, and the number of one utterance of each speaker in it."""
+    arrays = cache.load_arrays(graph, "voices")
+    if not arrays or arrays["run"] != _stamp(graph):
+        numbers, vectors = cache.load_vectors(graph)
+        speakers = read_utterances(graph).set_index("number")["speaker"].loc[numbers].to_numpy()
+        labels = np.where(speakers == NOBODY, -1, speakers)
+        arrays = remember_voices(graph, numbers, vectors, labels)
+    if not arrays:
+        raise GraphmineError(f"{graph.folder.path} holds no speaker. Give `mine` some input.")
+    return VoiceIndex.from_arrays(arrays), arrays["examples"]
+
+
+def _stamp(graph: Graph) -> NDArray[np.str_]:
+    run = graph.collection().whole_run
+    return np.array(f"{run and run.number} {version('graphmine')}")
