@@ -23,7 +23,8 @@ _HOP = RATE // FRAMES_PER_SECOND
 _WINDOW = np.hanning(2 * _HOP).astype(np.float32)
 _FFT = 512
 _BAND_EDGES = np.array([10, 20, 30, 42, 56, 74, 96, 124, 156, 192, 232])  # 156 to 3,625 Hz.
-_PITCH_LAGS = slice(RATE // 500, RATE // 60)
+# The inverse Fourier transform, at only the lags of a pitch from 60 to 500 Hz.
+_PITCH = fft.irfft(np.eye(_FFT // 2 + 1, dtype=np.float32))[:, RATE // 500 : RATE // 60].copy()
 _STRETCH = 30 * RATE  # The noise is measured anew for each stretch.
 
 _NOISE_PERCENTILE = 10
@@ -86,7 +87,7 @@ def _stretches(blocks: Iterable[Samples]) -> Iterator[Samples]:
 
 def describe_frames(samples: Samples) -> Samples:
     """Return what the speech detector sees of each frame of mono samples at RATE."""
-    return likeness.describe(*_spectra(samples), _PITCH_LAGS)
+    return likeness.describe(*_spectra(samples), _PITCH)
 
 
 def _spectra(samples: Samples) -> tuple[Samples, Samples, Samples]:
@@ -119,7 +120,7 @@ def _measure(samples: Samples) -> tuple[Samples, Mask, Mask]:
     tonal[voiced] = _is_tonal(clear)
     for start, end in runs[_sums(tonal * total, runs) > _TONAL_RUN * _sums(total, runs)]:
         audible[start:end] = False
-    audible &= likeness.near_speech(likeness.describe(power, bands, above, _PITCH_LAGS))
+    audible &= likeness.near_speech(likeness.describe(power, bands, above, _PITCH))
     voiced[voiced] = _periodicity(clear) > _PERIODICITY
     return 10 * np.log10(total), audible, voiced & audible
 
@@ -133,8 +134,7 @@ def _noise(bands: Samples) -> Samples:
 
 def _periodicity(power: Samples) -> Samples:
     """Return each frame's highest autocorrelation at the lag of a human pitch."""
-    correlation = fft.irfft(power, _FFT)
-    return correlation[:, _PITCH_LAGS].max(axis=1) / correlation[:, 0]
+    return (power @ _PITCH).max(axis=1) / (power.sum(axis=1) * 2 / _FFT)
 
 
 def _is_tonal(power: Samples) -> Mask:

@@ -115,7 +115,7 @@ class Sound:
                         f"{MAX_CHANNELS} channels and {RATES[0]} to {RATES[-1]} Hz"
                     )
             converter = av.AudioResampler("flt", layout, self.rate, frame_size=_BLOCK_FRAMES)
-            for frame in chain([first], run, [None]):
+            for frame in chain(_gathered(chain([first], run)), [None]):
                 for converted in converter.resample(frame):
                     block = converted.to_ndarray().reshape(-1, self.channels)
                     yield np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))
@@ -124,6 +124,18 @@ class Sound:
 def resample(samples: Samples, rate: int, new_rate: int) -> Samples:
     """Change the sample rate of a whole array."""
     return samples if rate == new_rate else soxr.resample(samples, rate, new_rate)
+
+
+def _gathered(frames: Iterable[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+    """Join a codec's frames of a few milliseconds, which would be slow to convert one by one."""
+    queue = av.AudioFifo()
+    for frame in frames:
+        frame.pts = None
+        queue.write(frame)
+        if queue.samples >= _BLOCK_FRAMES:
+            yield from queue.read_many(_BLOCK_FRAMES)
+    if rest := queue.read():
+        yield rest
 
 
 def _frames(container: InputContainer, big_endian: bool) -> Iterator[av.AudioFrame]:

@@ -11,7 +11,6 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.sparse import csr_array
 
 from graphmine.audio.decoding import Samples
 from graphmine.audio.turns import Turns, joined
@@ -70,10 +69,10 @@ def diarize(windows: Turns, vectors: Samples, drift: float = DRIFT) -> Labels:
     return labels
 
 
-def join_alike(windows: Turns, vectors: Samples, labels: Labels) -> Labels:
+def join_alike(windows: Turns, vectors: Samples, labels: Labels, drift: float) -> Labels:
     """Join the groups of windows that can be one voice, and move no boundary."""
     track = _Track.of(windows, vectors)
-    return labels if track is None else track.merge(labels, DRIFT)
+    return labels if track is None else track.merge(labels, drift)
 
 
 def group_segments(segments: Turns, vectors: Samples) -> list[SegmentVoice]:
@@ -191,8 +190,9 @@ class _Track:
     def _groups(self, labels: Labels) -> tuple[Samples, NDArray[np.float64]]:
         sizes = np.bincount(labels, self.weights)
         shares = (self.weights / sizes[labels]).astype(np.float32)
-        members = csr_array((shares, labels, np.arange(len(labels) + 1)))
-        return members.T @ self.vectors, sizes
+        order = labels.argsort(kind="stable")
+        starts = np.searchsorted(labels[order], np.arange(len(sizes)))
+        return np.add.reduceat(self.vectors[order] * shares[order, None], starts), sizes
 
 
 def cheapest_path(costs: NDArray[np.floating], change: NDArray[np.floating]) -> Labels:

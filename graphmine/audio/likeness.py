@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import fft, ndimage
+from scipy import ndimage
 
 from graphmine.audio.decoding import Samples
 
@@ -24,10 +24,11 @@ _PLAINLY_HARMONIC = 2.7
 _REACH_FRAMES = 12  # For the consonants and fading vowels around what is surely speech.
 
 
-def describe(power: Samples, bands: Samples, above: Samples, pitch_lags: slice) -> Samples:
+def describe(power: Samples, bands: Samples, above: Samples, cosines: Samples) -> Samples:
     """Return features of each frame and its context. None depends on the recording's level.
 
     `power` is (frames, bins); `bands` and their decibels `above` the noise are (frames, 10).
+    `cosines` take a spectrum to its autocorrelation at the lags of a human pitch.
     """
     magnitude = np.sqrt(power / bands.max())
     envelope = ndimage.uniform_filter1d(magnitude, _ENVELOPE_BINS, axis=1)
@@ -40,7 +41,7 @@ def describe(power: Samples, bands: Samples, above: Samples, pitch_lags: slice) 
         for lag in (1, 2):
             columns.append((part * np.roll(part, lag, axis=0)).mean(axis=1))
     for spectrum in (ripple[:, :64], ripple[:, :160]):
-        correlation = fft.irfft(spectrum, 2 * (power.shape[1] - 1))[:, pitch_lags]
+        correlation = spectrum @ cosines[: spectrum.shape[1]]
         columns.append(20 * correlation.max(axis=1))
     shape = np.log10(bands / bands.sum(axis=1, keepdims=True) + np.float32(1e-5))
     coarse = np.hstack([above.clip(0, 40) / 20, shape / 2]).reshape(len(power), -1, 2).mean(axis=2)

@@ -10,8 +10,10 @@ import numpy as np
 import onnx
 
 from graphmine.audio.decoding import Samples
+from graphmine.audio.diarization import DRIFT
 from graphmine.audio.sources import content_hash
 from graphmine.audio.turns import NO_TURNS, Turns
+from graphmine.embedding.embedder import Caution
 from graphmine.embedding.filterbank import log_mel
 from graphmine.embedding.pooling import cut_at_pooling
 from graphmine.errors import GraphmineError
@@ -38,6 +40,9 @@ _FAMILY_BY_INPUT = {"feats": "wespeaker", "feature": "3d-speaker"}
 
 class NeuralEmbedder:
     """An ONNX model from filter banks [batch, frames, bins] to vectors [batch, dimensions]."""
+
+    # The first pass hears the voices together, which blurs them, so it asks for less.
+    caution = Caution(DRIFT / 2, DRIFT, DRIFT, least_seconds=0)
 
     def __init__(self, path: Path) -> None:
         self.name, self._path = path.name, path.absolute()

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphmine.audio.decoding import Samples, Sound, UnusableAudioError
-from graphmine.audio.diarization import DRIFT, cut_windows, diarize, join_alike
+from graphmine.audio.diarization import cut_windows, diarize, join_alike
 from graphmine.audio.speech import (
     MIN_SECONDS,
     Voice,
@@ -16,13 +17,10 @@ from graphmine.audio.speech import (
     speech_pieces,
     turns_on,
 )
-from graphmine.audio.turns import Turns, bridged, joined, seconds, within, without
-from graphmine.embedding.embedder import Embedder
+from graphmine.audio.turns import NO_TURNS, Turns, bridged, joined, seconds, within, without
+from graphmine.embedding.embedder import Coder, Embedder
 
 MAX_PAUSE_SECONDS = 1.25  # A turn goes on across a pause this long.
-# The first pass hears the voices together, which blurs them, so it asks for less and only
-# proposes. Where people have a channel each, a second person on one is unlikely.
-_PROPOSED_DRIFT, _SIDE_DRIFT = DRIFT / 2, DRIFT
 _ENOUGH_SECONDS = 300  # More speech than this makes a vector no better.
 
 
@@ -40,6 +38,7 @@ class Utterance:
     vector: Samples
     label: str = ""
     parts: tuple["Utterance", ...] = ()
+    codebook: NDArray[np.float16] | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class _Heard:
     vector: Samples
     windows: Turns
     window_vectors: Samples
+    statistics: NDArray  # For its codebook.
     parts: tuple["_Heard", ...] = ()
 
 
@@ -60,6 +60,7 @@ class Listener:
     sound: Sound
     embedder: Embedder
     mapper: Callable[[Callable, Iterable], Iterator] = map
+    coder: Coder | None = None
 
     def diarize(self, left_out: Sequence[Voice] = ()) -> tuple[list[Utterance], list[Voice]]:
         """Return an utterance for each voice, and the channels that say too little for one."""
@@ -67,15 +68,19 @@ class Listener:
             replace(channel, turns=without(channel.turns, turns_on(left_out, channel.channel)))
             for channel in find_voices(self.sound)
         ]
-        heard = self._hear(long_enough(channels))
-        drift = _PROPOSED_DRIFT if len(heard) == 1 else _SIDE_DRIFT
+        kept, caution = long_enough(channels), self.embedder.caution
+        heard = self._hear(kept, caution.least_seconds * min(len(kept), 2))
+        drift = caution.proposed if len(kept) == 1 else caution.on_a_side
         proposed = [_divide(channel, drift) for channel in heard]
         # One more pass gives each proposed voice a vector that the others have no part in.
-        again = iter(self._hear([v for own in proposed if len(own) > 1 for v in own], sample=True))
+        split = [voice for own in proposed if len(own) > 1 for voice in own]
+        again = iter(self._hear(split, 0 if caution.confirmed else np.inf, sample=True))
         utterances = []
         for channel, own in zip(heard, proposed, strict=True):
-            found = _confirm(channel, list(islice(again, len(own)))) if len(own) > 1 else [channel]
-            utterances += _utterances(found, turns_on(left_out, channel.voice.channel))
+            found = list(islice(again, len(own))) if len(own) > 1 else [channel]
+            if len(found) > 1 and caution.confirmed:
+                found = _confirm(channel, found, caution.confirmed)
+            utterances += _utterances(found, turns_on(left_out, channel.voice.channel), self.coder)
         return utterances, [channel for channel in channels if channel.seconds < MIN_SECONDS]
 
     def embed_given(
@@ -101,26 +106,28 @@ class Listener:
                 replace(voice, turns=next(c for c in choices if seconds(c) >= MIN_SECONDS))
             )
         utterances = [
-            Utterance(voice.channel, voice.turns, voice.seconds, heard.vector, voice.label)
-            for voice, heard in zip(kept, self._hear(clean, sample=True), strict=True)
+            _utterance(voice, heard, self.coder)
+            for voice, heard in zip(kept, self._hear(clean, np.inf, sample=True), strict=True)
         ]
         return utterances, [voice for voice in placed if voice.seconds < MIN_SECONDS]
 
-    def _hear(self, voices: list[Voice], sample: bool = False) -> list[_Heard]:
+    def _hear(self, voices: list[Voice], least: float, sample: bool = False) -> list[_Heard]:
+        """Embed the voices, and the windows of those that speak for at `least` so long."""
         if not voices:
             return []
         played = list(map(_sampled, voices)) if sample else voices
-        windows = [cut_windows(voice.turns) for voice in played]
-        results: list[list[tuple[Samples, Samples]]] = [[] for _ in voices]
+        windows = [cut_windows(v.turns) if v.seconds >= least else NO_TURNS for v in played]
+        results: list[list[tuple[NDArray, ...]]] = [[] for _ in voices]
         for index, result in self.mapper(self._embed, self._pieces(played, windows)):
             results[index].append(result)
         heard = []
         for voice, own, result in zip(voices, windows, results, strict=True):
-            wholes, parts = zip(*result, strict=True)
+            wholes, parts, sums = zip(*result, strict=True)
             vector = np.mean(wholes, axis=0, dtype=np.float32)
             if not (np.isfinite(vector).all() and vector.any()):
                 raise UnusableAudioError("the model gave no usable vector for it")
-            heard.append(_Heard(voice, vector, own, np.nan_to_num(np.concatenate(parts))))
+            window_vectors = np.nan_to_num(np.concatenate(parts))
+            heard.append(_Heard(voice, vector, own, window_vectors, np.sum(sums, axis=0)))
         return heard
 
     def _pieces(
@@ -138,12 +145,15 @@ class Listener:
             ahead[index] = left[count:] - length
             yield index, speech, left[:count].clip(0, length)
 
-    def _embed(self, piece: tuple[int, Samples, Turns]) -> tuple[int, tuple[Samples, Samples]]:
+    def _embed(self, piece: tuple[int, Samples, Turns]) -> tuple[int, tuple[NDArray, ...]]:
         index, speech, windows = piece
-        return index, self.embedder.embed_windows(speech, windows)
+        sums = self.coder.listen(speech, self.embedder.sample_rate) if self.coder else np.zeros(0)
+        return index, (*self.embedder.embed_windows(speech, windows), sums)
 
 
 def _divide(channel: _Heard, drift: float) -> list[Voice]:
+    if not len(channel.windows):
+        return [channel.voice]
     labels = diarize(channel.windows, channel.window_vectors, drift)
     voices = [
         Voice(channel.voice.channel, joined(channel.windows[labels == label]))
@@ -152,14 +162,14 @@ def _divide(channel: _Heard, drift: float) -> list[Voice]:
     return long_enough(voices)
 
 
-def _confirm(channel: _Heard, voices: list[_Heard]) -> list[_Heard]:
+def _confirm(channel: _Heard, voices: list[_Heard], drift: float) -> list[_Heard]:
     """Join the proposed voices that are alike when each is heard alone."""
     windows = np.vstack([one.windows for one in voices])
     vectors = np.vstack([one.window_vectors for one in voices])
     owner = np.repeat(np.arange(len(voices)), [len(one.windows) for one in voices])
     order = windows[:, 0].argsort()
     labels = np.empty(len(voices), int)
-    labels[owner[order]] = join_alike(windows[order], vectors[order], owner[order])
+    labels[owner[order]] = join_alike(windows[order], vectors[order], owner[order], drift)
     if not labels.any():
         return [replace(channel, parts=tuple(voices))]
     return [
@@ -174,19 +184,26 @@ def _together(parts: list[_Heard]) -> _Heard:
     voices = [part.voice for part in parts]
     vector = np.average([part.vector for part in parts], 0, [voice.seconds for voice in voices])
     voice = replace(voices[0], turns=joined(turns_on(voices, voices[0].channel)))
-    return replace(parts[0], voice=voice, vector=vector.astype(np.float32), parts=tuple(parts))
+    whole = replace(parts[0], voice=voice, vector=vector.astype(np.float32), parts=tuple(parts))
+    return replace(whole, statistics=np.sum([part.statistics for part in parts], axis=0))
 
 
-def _utterances(found: Sequence[_Heard], taken: Turns) -> list[Utterance]:
+def _utterance(voice: Voice, heard: _Heard, coder: Coder | None) -> Utterance:
+    codebook = coder.codebook(heard.statistics) if coder else None
+    return Utterance(
+        voice.channel, voice.turns, voice.seconds, heard.vector, voice.label, codebook=codebook
+    )
+
+
+def _utterances(found: Sequence[_Heard], taken: Turns, coder: Coder | None) -> list[Utterance]:
     """Let each voice's turns go on across its pauses, unless something else is heard in them."""
     utterances = []
     for one in found:
         others = np.vstack([taken, *(other.voice.turns for other in found if other is not one)])
         turns = bridged(one.voice.turns, MAX_PAUSE_SECONDS, others)
-        parts = tuple(_utterances(one.parts, others))
-        utterances.append(
-            Utterance(one.voice.channel, turns, seconds(turns), one.vector, parts=parts)
-        )
+        parts = tuple(_utterances(one.parts, others, coder))
+        utterance = _utterance(Voice(one.voice.channel, turns), one, coder)
+        utterances.append(replace(utterance, parts=parts))
     return utterances
 
 

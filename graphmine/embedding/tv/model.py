@@ -12,6 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmine.embedding.embedder import Caution
 from graphmine.embedding.tv.background import WHOLE, GuidedUbm, PlainUbm, Ubm
 from graphmine.embedding.tv.features import FrontEnd, Normalisation
 from graphmine.embedding.tv.gmm import Floats, Gmm
@@ -81,6 +82,9 @@ class TvModel:
     systems: tuple[System, ...]
     fusion: Floats
     name: str = "tv"
+
+    # An i-vector of half a second tells more of the words than of the voice.
+    caution = Caution(0.28, 0.45, None, least_seconds=8)
 
     @property
     def sample_rate(self) -> int:
