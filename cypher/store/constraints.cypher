@@ -6,4 +6,6 @@ CREATE CONSTRAINT graphmine_recording_hash IF NOT EXISTS FOR (n:Recording) REQUI
 CREATE CONSTRAINT graphmine_utterance IF NOT EXISTS FOR (n:Utterance) REQUIRE n.id IS UNIQUE;
 CREATE CONSTRAINT graphmine_utterance_number IF NOT EXISTS FOR (n:Utterance) REQUIRE n.number IS UNIQUE;
 CREATE CONSTRAINT graphmine_speaker IF NOT EXISTS FOR (n:Speaker) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT graphmine_community IF NOT EXISTS FOR (n:Community) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT graphmine_decision IF NOT EXISTS FOR (n:Decision) REQUIRE n.number IS UNIQUE;
 CREATE CONSTRAINT graphmine_retired_speaker IF NOT EXISTS FOR (n:RetiredSpeaker) REQUIRE n.id IS UNIQUE;
