@@ -4,7 +4,7 @@ import stat
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import av
 import numpy as np
@@ -149,7 +149,8 @@ def _frames(container: InputContainer, big_endian: bool) -> Iterator[av.AudioFra
             way = "Convert it with: sph2pipe -p -f wav IN.sph OUT.wav"
         raise UnusableAudioError(f"FFmpeg has no decoder for its coding. {way}")
     if big_endian and decoder.name.endswith("le"):  # FFmpeg takes RIFX samples for RIFF's.
-        swapped = av.AudioCodecContext.create(decoder.name.removesuffix("le") + "be", "r")
+        coding = decoder.name.removesuffix("le") + "be"
+        swapped = cast(av.AudioCodecContext, av.CodecContext.create(coding, "r"))
         swapped.sample_rate, swapped.layout = decoder.sample_rate, decoder.layout
         decoder = swapped
     packets = damaged = 0

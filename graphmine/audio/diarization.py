@@ -5,7 +5,7 @@ one voice drifts. Distances are measured against the recording's own scatter, so
 is a cosine of one extractor.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -45,7 +45,7 @@ class SegmentVoice(NamedTuple):
 def cut_windows(turns: Turns) -> Turns:
     """Cut each turn into equal windows of about WINDOW_SECONDS."""
     counts = np.maximum(np.rint(np.diff(turns)[:, 0] / WINDOW_SECONDS), 1).astype(int)
-    edges = [np.linspace(*turn, count + 1) for turn, count in zip(turns, counts, strict=True)]
+    edges = [np.linspace(a, b, count + 1) for (a, b), count in zip(turns, counts, strict=True)]
     return np.vstack([np.column_stack([edge[:-1], edge[1:]]) for edge in edges])
 
 
@@ -131,17 +131,17 @@ class _Track:
         return 2 * float(np.sqrt(self.noise * (1 - self.noise)))
 
     def take(self, rows: Labels) -> Self:
-        columns = self.vectors, self.seconds, self.weights, self.after_pause
-        return type(self)(*(column[rows] for column in columns), self.noise)
+        columns = "vectors", "seconds", "weights", "after_pause"
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
 
     def seeds(self) -> Labels:
         """Group stretches of a second or two by Ward's method, more finely than by voice."""
-        run = _in_order(np.cumsum(self.after_pause))
+        run = _in_order(np.cumsum(self.after_pause, dtype=np.intp))
         lengths = np.bincount(run, self.seconds)
         into = np.cumsum(self.seconds) - self.seconds / 2 - (np.cumsum(lengths) - lengths)[run]
         part = into / lengths[run] * np.maximum(np.rint(lengths / _SEED_SECONDS), 1)[run]
-        stretch = np.cumsum(self.after_pause | (np.diff(part.astype(int), prepend=0) > 0))
-        stretch -= stretch[0]
+        begins = self.after_pause | (np.diff(part.astype(int), prepend=0) > 0)
+        stretch = _in_order(np.cumsum(begins, dtype=np.intp))
         centres = self._groups(stretch)[0]
         if len(centres) < 2:
             return stretch
@@ -188,7 +188,7 @@ class _Track:
         return _in_order(cheapest_path(costs * self.weights[:, None], change))
 
     def _groups(self, labels: Labels) -> tuple[Samples, NDArray[np.float64]]:
-        sizes = np.bincount(labels, self.weights)
+        sizes = np.bincount(labels, self.weights).astype(np.float64)
         shares = (self.weights / sizes[labels]).astype(np.float32)
         order = labels.argsort(kind="stable")
         starts = np.searchsorted(labels[order], np.arange(len(sizes)))

@@ -123,7 +123,7 @@ class Listener:
         heard = []
         for voice, own, result in zip(voices, windows, results, strict=True):
             wholes, parts, sums = zip(*result, strict=True)
-            vector = np.mean(wholes, axis=0, dtype=np.float32)
+            vector = np.stack(wholes).mean(axis=0, dtype=np.float32)
             if not (np.isfinite(vector).all() and vector.any()):
                 raise UnusableAudioError("the model gave no usable vector for it")
             window_vectors = np.nan_to_num(np.concatenate(parts))
