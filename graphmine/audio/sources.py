@@ -10,11 +10,12 @@ from pathlib import Path
 from graphmine.errors import GraphmineError
 
 # What lies beside recordings. Any other file is tried, so an odd suffix loses no recording.
-_COMPANIONS = (
+_SUFFIXES = (
     ".txt .md .rst .pdf .doc .docx .rtf .html .xml .json .jsonl .yaml .yml .toml .ini .log .db "
     ".csv .tsv .xls .xlsx .ods .rttm .uem .ctm .stm .lab .textgrid .eaf .srt .vtt .cue .phn .wrd "
     ".scp .ark .npz .npy .onnx .jpg .jpeg .png .gif .svg .py .sh .md5 .sha256 .m3u .m3u8 .pls"
 )
+COMPANIONS = tuple(_SUFFIXES.split())
 _SYSTEM_FOLDERS = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "graphmine-workspace", "graphmine-demo"}
 
 
@@ -77,11 +78,10 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
     except OSError:
         yield folder  # It is then refused by name, and the rest go on.
         return
-    companions = _COMPANIONS.split()
     for path in entries:
         if path.name.startswith(".") or path.name in _SYSTEM_FOLDERS:
             continue
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises where it may not look.
             yield from _walk(path, seen)
-        elif path.suffix.lower() not in companions:
+        elif path.suffix.lower() not in COMPANIONS:
             yield path

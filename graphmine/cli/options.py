@@ -35,6 +35,9 @@ SchedulerOption = Annotated[
         help="A Dask scheduler. The audio is sent to its workers, and they make the vectors.",
     ),
 ]
+PipesOption = Annotated[
+    bool, typer.Option("--allow-pipes", help="Run the commands in wav.scp or a Lhotse manifest.")
+]
 LimitOption = Annotated[int | None, typer.Option(min=1, help="Print only the first rows.")]
 
 

@@ -80,7 +80,7 @@ def embed_recordings(
     jobs = (Job(s, (given or {}).get(s, ()), (left_out or {}).get(s, ())) for s in sources)
     # The model has a pool of its own, so that the pieces of one long file use every core too.
     model, models = ThreadPoolExecutor(threads), name_models(embedder, coder)
-    mapper = partial(_in_order, model, ahead=threads)
+    mapper = partial(in_order, model, ahead=threads)
     cluster = None
 
     def embed(job: Job) -> Embedded | Refused:
@@ -95,7 +95,7 @@ def embed_recordings(
         readers = ThreadPoolExecutor(width)
         work = partial(journal.recall, models=models, work=embed) if journal else embed
         try:
-            yield from _in_order(readers, work, jobs, 8 * width)
+            yield from in_order(readers, work, jobs, 8 * width)
         finally:
             # With the model's pool shut, a reader stops at its next piece.
             readers.shutdown(wait=False, cancel_futures=True)
@@ -131,7 +131,7 @@ def name_models(embedder: Embedder, coder: Coder | None) -> str:
     return f"{embedder.checksum}{'-coded' if coder else ''}"
 
 
-def _in_order(
+def in_order(
     pool: ThreadPoolExecutor, work: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int
 ) -> Iterator[_Result]:
     """Map like `pool.map`, which would take all the items into memory at once."""

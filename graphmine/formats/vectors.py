@@ -12,7 +12,7 @@ from graphmine.formats.files import replacing
 from graphmine.formats.kaldi import read_ark, read_scp
 
 MAX_BYTES = 2**34
-MAX_DIMENSIONS = 16_384
+MAX_DIMENSIONS = 8192
 _SUFFIXES = (".npz", ".npy", ".ark", ".scp")
 
 
@@ -30,7 +30,9 @@ class VectorSet:
 
 
 def is_vector_file(path: Path) -> bool:
-    return path.suffix.lower() in _SUFFIXES and path.name != "wav.scp" and not path.is_dir()
+    return (
+        path.suffix.lower() in _SUFFIXES and not path.name.endswith("wav.scp") and not path.is_dir()
+    )
 
 
 def read_vectors(path: Path) -> VectorSet:

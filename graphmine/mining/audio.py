@@ -1,7 +1,7 @@
 """Take in recordings: embed those whose content is new, and store each as it is done."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -9,17 +9,25 @@ from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from graphmine.audio.sources import Source, content_hash
+from graphmine.audio.speech import Voice
+from graphmine.codebook.background import Background
 from graphmine.feedback import Feedback, counted, some
 from graphmine.mining.embedders import workspace_embedder
-from graphmine.store import utterances
+from graphmine.mining.forgotten import unforgotten_files
+from graphmine.mining.given_turns import GivenTurns
+from graphmine.mining.rehearing import hear_again, nothing_is_left
+from graphmine.store import guides, utterances
 from graphmine.store.graph import Graph
 from graphmine.store.utterances import NewRecording
 
 if TYPE_CHECKING:
     from graphmine.embedding.recordings import Embedded
+    from graphmine.mining.run import Request
 
-_STORE_EVERY = 2.0  # Seconds: the most work that a kill can undo.
+_STORE_EVERY = 2.0  # Seconds. Meanwhile the journal holds what is finished.
 
 
 @dataclass
@@ -32,21 +40,26 @@ class Intake:
 
 
 def add_audio(
-    graph: Graph, sources: list[Source], choice: str, synthetic: bool, feedback: Feedback
+    graph: Graph,
+    sources: list[Source],
+    request: "Request",
+    turns: GivenTurns | None,
+    feedback: Feedback,
 ) -> Intake:
     intake = Intake()
-    if not sources:
-        return intake
-    hashes = _hashes(sources, intake, feedback)
-    ids, files, taken = {}, {}, set()
-    if graph.find_collection():
+    hashes = _hashes(sources, intake, feedback) if sources else {}
+    hashes = hashes and unforgotten_files(graph, hashes, feedback)
+    stored = pd.DataFrame(columns=["id", "hash", "path", "file"])
+    taken: set[str] = set()
+    if (sources or turns) and graph.find_collection():
         stored = utterances.read_recordings(graph)
-        ids, files = (dict(zip(stored["hash"], stored[c], strict=True)) for c in ("id", "file"))
         taken = {*stored["id"], *utterances.read_vector_ids(graph)["id"]}
+    ids, files = (dict(zip(stored["hash"], stored[c], strict=True)) for c in ("id", "file"))
+    given = turns.by_hash(hashes, stored, feedback) if turns else {}
     firsts = {digest: source for source, digest in reversed(hashes.items())}
     new = {s: digest for s, digest in hashes.items() if digest not in ids and firsts[digest] == s}
-    if new or choice != "auto":
-        ids |= _embed(graph, new, taken, choice, synthetic, intake, feedback)
+    if new or (sources and request.embedder != "auto"):
+        ids |= _embed(graph, new, given, taken, request, intake, feedback)
     for source, digest in hashes.items():
         if digest in ids:
             intake.recordings[source] = ids[digest]
@@ -55,7 +68,9 @@ def add_audio(
     known = {digest: source for digest, source in firsts.items() if digest in files}
     _note_moves(graph, known, files, new)
     if known:
-        feedback.say(f"Mined before, and not embedded again: {counted(len(known), 'recording')}.")
+        feedback.say(f"Mined before: {counted(len(known), 'recording')}.")
+    if graph.find_collection():
+        _revisit(graph, {digest: ids[digest] for digest in files}, given, firsts, request, feedback)
     if copies := [
         f"{source.name} (a copy of {firsts[digest].name})"
         for source, digest in hashes.items()
@@ -89,42 +104,83 @@ def _hashes(sources: list[Source], intake: Intake, feedback: Feedback) -> dict[S
 def _embed(
     graph: Graph,
     new: dict[Source, str],
+    given: dict[str, list[Voice]],
     taken: set[str],
-    choice: str,
-    synthetic: bool,
+    request: "Request",
     intake: Intake,
     feedback: Feedback,
 ) -> dict[str, str]:
     """Embed and store the files, each given with its hash. Return the id for each hash."""
-    from graphmine.embedding.recordings import Refused, embed_recordings  # Late: slow to import.
+    from graphmine.embedding.journal import Journal  # Late: slow to import.
+    from graphmine.embedding.recordings import Embedded, Refused, embed_recordings
+    from graphmine.mining.replays import Survey, surveyed_lots
 
-    embedder, extractor = workspace_embedder(graph, choice, feedback)
+    embedder, extractor = workspace_embedder(graph, request.embedder, feedback)
+    voices = {source: given.get(digest, []) for source, digest in new.items()}
     batch: list[NewRecording] = []
     ids: dict[str, str] = {}
     due = 0.0
 
     def store() -> None:
         if batch:
-            graph.create_collection(extractor, synthetic)
+            graph.create_collection(extractor, request.synthetic)
             utterances.add_recordings(graph, batch)
             ids.update({recording.hash: recording.id for recording in batch})
             batch.clear()
 
-    with closing(embed_recordings(new, embedder)) as results:  # type: ignore[type-var]
+    def embedded() -> Generator[tuple[Embedded | Refused, Survey], None, None]:
+        unsurveyed = [{source: Survey() for source in new}]
+        for lot in unsurveyed if request.keep_replayed else surveyed_lots(graph, list(new)):
+            for result in embed_recordings(
+                lot,
+                embedder,
+                given=voices,
+                left_out={source: survey.replayed for source, survey in lot.items()},
+                coder=Background.packaged(),
+                journal=Journal(graph.folder.journal),
+                scheduler=request.scheduler,
+            ):
+                yield result, lot[result.source]
+            store()
+
+    with closing(embedded()) as results:
         try:
-            for result in feedback.progress(results, "Embedding", len(new)):
+            for result, survey in feedback.progress(results, "Embedding", len(new)):
+                source = result.source
+                if isinstance(result, Refused) and nothing_is_left(result, survey.replayed):
+                    feedback.say(f"{source.name} has no voice besides replayed sound.")
+                    result = Embedded(source, survey.seconds, survey.channels, [])
                 if isinstance(result, Refused):
-                    _refuse(result.source, result.reason, intake, feedback)
+                    _refuse(source, result.reason, intake, feedback)
                 else:
-                    batch.append(_named(result, new[result.source], taken, feedback))
+                    recording = _named(result, new[source], taken, feedback)
+                    own = survey.properties | guides.given_properties(voices[source])
+                    batch.append(replace(recording, properties=own))
                 if graph.is_connected and time.monotonic() > due:
                     store()
                     due = time.monotonic() + _STORE_EVERY
         except KeyboardInterrupt:
             store()
             raise
-    store()
     return ids
+
+
+def _revisit(
+    graph: Graph,
+    known: dict[str, str],
+    given: dict[str, list[Voice]],
+    at_hand: dict[str, Source],
+    request: "Request",
+    feedback: Feedback,
+) -> None:
+    """Apply this run's turns and options to the recordings that were `known`, by their hash."""
+    changes = {known[h]: guides.given_properties(given[h]) for h in known.keys() & given.keys()}
+    if request.keep_replayed:
+        restored = guides.replay_properties([]) | guides.fingerprint_properties(None)
+        for digest in known.keys() & at_hand.keys():
+            changes[known[digest]] = changes.get(known[digest], {}) | restored
+    guides.set_guides(graph, changes)
+    hear_again(graph, at_hand, request.scheduler, feedback)
 
 
 def _named(embedded: "Embedded", digest: str, taken: set[str], feedback: Feedback) -> NewRecording:

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 # Only these are kept. Leave to run commands, or to send audio away, is given anew each time.
 _PATHS = ("metadata", "rttm")
 _VALUES = {"embedder": str, "key": str, "similar": int, "synthetic": bool, "rerank": bool}
+_VALUES |= {"keep_replayed": bool}
 
 
 def resumed(folder: WorkspaceFolder, request: "Request", feedback: Feedback) -> "Request":

@@ -2,25 +2,35 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from graphmine.audio.sources import Source, find_sources
 from graphmine.errors import GraphmineError
 from graphmine.feedback import Feedback
 from graphmine.formats.metadata import read_metadata
-from graphmine.formats.vectors import is_vector_file, read_vectors
+from graphmine.formats.segments import is_segments_file
+from graphmine.formats.vectors import is_vector_file
+from graphmine.inputs import Recordings, gathered
 from graphmine.mining.audio import add_audio
+from graphmine.mining.enrolled import complete_enrolled
+from graphmine.mining.forgotten import unforgotten_vectors
+from graphmine.mining.given_turns import GivenTurns
 from graphmine.mining.inference import gather, infer, remember
 from graphmine.mining.mending import split_blends
 from graphmine.mining.metadata import apply_metadata, place_embedded
-from graphmine.mining.publishing import Changes, publish
+from graphmine.mining.publishing import Changes, publish, republish
+from graphmine.mining.reranking import Reranking
+from graphmine.mining.resuming import resumed, unfinished
+from graphmine.mining.segments import place_voices, read_vector_inputs
 from graphmine.mining.vectors import NewVectors, new_vectors
+from graphmine.mining.voice_index import remember_voices
 from graphmine.relational.scale_free import NEIGHBOURS
-from graphmine.store import questions
+from graphmine.store import guides, questions
 from graphmine.store.folder import WorkspaceFolder, is_workspace_part
 from graphmine.store.graph import Graph, writing
+from graphmine.store.rewriting import finish_erasing
 
 SIMILAR = 10
 
@@ -34,6 +44,12 @@ class Request:
     similar: int | None = None
     """SIMILAR edges an utterance. None keeps the workspace's number."""
     synthetic: bool = False
+    rerank: bool | None = None
+    """None keeps the workspace's choice, which is on at first."""
+    scheduler: str | None = None
+    rttm: Path | None = None
+    allow_pipes: bool = False
+    keep_replayed: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,36 +63,51 @@ class Summary:
     changes: Changes | None
     left_out: dict[str, str]
     """The reason for each file or vector that could not be used."""
+    replayed: tuple[int, float] = (0, 0)
+    """The recordings in which replayed sound is set aside, and its seconds."""
 
 
 def mine(folder: WorkspaceFolder, request: Request, feedback: Feedback) -> Summary:
+    request = resumed(folder, request, feedback)
     # Whatever can be refused is refused before the server starts and the long work begins.
     _check(request)
     metadata = read_metadata(request.metadata, request.key) if request.metadata else None
-    vector_sets = {path: read_vectors(path) for path in request.inputs if is_vector_file(path)}
-    sources = _sources([path for path in request.inputs if path not in vector_sets], request)
-    if request.inputs:
-        folder.create()
-    with writing(folder) as graph:
+    turns = GivenTurns.from_rttm(request.rttm) if request.rttm else None
+    vector_sets, places = read_vector_inputs(request.inputs, feedback)
+    with _recordings(request, feedback) as files, ExitStack() as held:
+        if request.inputs:
+            folder.create()
+        finish_erasing(folder)
+        graph = held.enter_context(writing(folder))
+        held.enter_context(unfinished(folder, request, feedback))
         _keep_demo_apart(graph, request)
-        audio = add_audio(graph, sources, request.embedder, request.synthetic, feedback)
-        vectors = new_vectors(graph, vector_sets, feedback)
-        if request.inputs and not (audio.recordings or vectors.usable):
+        audio = add_audio(graph, files.sources, request, turns, feedback)
+        complete_enrolled(graph, audio.recordings, feedback)
+        vectors = new_vectors(graph, unforgotten_vectors(graph, vector_sets, feedback), feedback)
+        if (audio.refused or vectors.left_out) and not (audio.recordings or vectors.usable):
             raise GraphmineError("No input has usable speech or vectors, so nothing was mined.")
-        if metadata or vectors.embedded:
+        if metadata or vectors.embedded or places:
             vectors = vectors.store(graph)
+            place_voices(graph, places)
             place_embedded(graph, vectors.embedded)
         if metadata:
             apply_metadata(graph, metadata, audio, feedback)
-        changes = update_answers(graph, feedback, request.similar, vectors)
+        changes = update_answers(graph, feedback, request.similar, vectors, request.rerank)
         left_out = {source.name: reason for source, reason in audio.refused.items()}
         return Summary(
-            **questions.counts(graph), changes=changes, left_out=left_out | vectors.left_out
+            **questions.counts(graph),
+            changes=changes,
+            left_out=files.left_out | left_out | vectors.left_out,
+            replayed=guides.count_replayed(graph),
         )
 
 
 def update_answers(
-    graph: Graph, feedback: Feedback, similar: int | None = None, arriving: NewVectors | None = None
+    graph: Graph,
+    feedback: Feedback,
+    similar: int | None = None,
+    arriving: NewVectors | None = None,
+    rerank: bool | None = None,
 ) -> Changes | None:
     """Mine what is stored, if a run was begun or an option differs. The graph must be `writing`.
 
@@ -85,21 +116,29 @@ def update_answers(
     collection = graph.collection()
     before = collection.whole_run
     similar = similar or (before and before.similar) or SIMILAR
-    if before and before == collection.last_run and before.similar == similar and not arriving:
+    reranked = not before or before.rerank is not False
+    reranking = Reranking(graph, reranked if rerank is None else rerank)
+    if before and reranking.wanted != reranked:
+        graph.revise()
+    elif before and before == collection.last_run and before.similar == similar and not arriving:
         return None
     evidence = gather(graph, arriving)
+    if evidence.utterances.empty and before:
+        return republish(graph, evidence.utterances, evidence.rulings)
     if evidence.utterances.empty:
         raise GraphmineError(f"{graph.folder.path} holds no utterance. Give `mine` some input.")
     with ThreadPoolExecutor(1) as background:
         stored = background.submit(arriving.store, graph) if arriving else None
-        miner = infer(graph, evidence, similar, feedback)
+        miner = infer(graph, evidence, similar, reranking, feedback)
         if stored:
             stored.result()
-    if split_blends(graph, evidence, miner.labels_, feedback):
+    while split_blends(graph, evidence, miner.labels_, feedback):
         evidence = gather(graph)
-        miner = infer(graph, evidence, similar, feedback)
-    changes = publish(graph, evidence.utterances, miner, feedback)
+        miner = infer(graph, evidence, similar, reranking, feedback)
     remember(graph, miner)
+    changes = publish(graph, evidence, miner, reranking, feedback)
+    numbers = evidence.utterances["number"].to_numpy()
+    remember_voices(graph, numbers, evidence.vectors, miner.labels_)
     return changes
 
 
@@ -108,22 +147,23 @@ def _check(request: Request) -> None:
         raise GraphmineError("--key names a column of the --metadata table. Give the table too.")
     if request.similar is not None and not 1 <= request.similar <= NEIGHBOURS:
         raise GraphmineError(f"--similar is from 1 to {NEIGHBOURS}, not {request.similar}.")
-    for path in [*request.inputs, request.metadata]:
+    for path in [*request.inputs, request.metadata, request.rttm]:
         if path and not path.exists():
             raise GraphmineError(f"{path} does not exist. Check the path.")
 
 
-def _sources(inputs: list[Path], request: Request) -> list[Source]:
+def _recordings(request: Request, feedback: Feedback) -> AbstractContextManager[Recordings]:
     """Find the recordings, passing over workspaces: their files are a database's or the demo's."""
 
     @cache
     def is_ours(path: Path) -> bool:
         return is_workspace_part(path) or (path.parent != path and is_ours(path.parent))
 
-    sources = [s for s in find_sources(inputs) if request.synthetic or not is_ours(s.path)]
-    if inputs and not sources:
-        raise GraphmineError(f"There is no recording in {', '.join(map(str, inputs))}.")
-    return sources
+    def wanted(path: Path) -> bool:
+        return request.synthetic or not is_ours(path)
+
+    inputs = [p for p in request.inputs if not (is_vector_file(p) or is_segments_file(p))]
+    return gathered(inputs, request.allow_pipes, feedback, wanted)
 
 
 def _keep_demo_apart(graph: Graph, request: Request) -> None:

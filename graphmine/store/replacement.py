@@ -29,6 +29,8 @@ class Replacement:
 
     utterances: Sequence["Utterance"]
     properties: Mapping[str, Any] = field(default_factory=dict)
+    kept: Sequence[StoredUtterance] = ()
+    """Stored utterances that stay as they are."""
 
 
 def read_turns(graph: Graph, recordings: Sequence[str]) -> dict[str, list[StoredUtterance]]:
@@ -55,7 +57,8 @@ def replace_utterances(graph: Graph, replacements: Mapping[str, Replacement]) ->
     (counts,) = graph.database.read("inputs/read_voices", ids=list(replacements))
     number, rows = graph.collection().next_utterance, []
     for id, voices in zip(counts["id"], counts["voices"], strict=True):
-        replacement, utterances = replacements[id], []
+        replacement = replacements[id]
+        utterances = [{"id": old.id, "number": old.number} for old in replacement.kept]
         heirs = _heirs(stored[id], replacement.utterances)
         for index, utterance in enumerate(replacement.utterances):
             if index in heirs:

@@ -11,7 +11,9 @@ FORMAT = 1
 # What graphmine keeps on recordings and utterances, and metadata may not overwrite.
 OWN_PROPERTIES = frozenset(
     {"id", "name", "hash", "path", "file", "seconds", "channels", "voices"}
-    | {"number", "channel", "starts", "ends", "vector", "codebook"}
+    | {"number", "channel", "starts", "ends", "vector", "codebook", "enrolled"}
+    | {"arrival", "fingerprint", "given_turns", "stale"}
+    | {"replayed_channels", "replayed_starts", "replayed_ends"}
 )
 
 
@@ -35,8 +37,8 @@ class Extractor:
         if (self.checksum, self.dimensions) != (other.checksum, other.dimensions):
             raise GraphmineError(
                 f"{source} has vectors of {other}, but this workspace holds those of {self}, and "
-                "the two cannot be compared. Keep to the workspace's embedder, or name a new "
-                "workspace with --workspace."
+                "the two cannot be compared. Keep to the workspace's embedder, change it with "
+                "`graphmine reembed`, or name a new workspace with --workspace."
             )
 
 
@@ -49,6 +51,8 @@ class Run:
     """A whole run has mined the utterances numbered below this."""
     similar: int | None
     """The SIMILAR edges that a whole run stored for each utterance."""
+    rerank: bool | None
+    """Whether a whole run asked the codebooks about its doubtful pairs."""
 
 
 @dataclass(frozen=True)

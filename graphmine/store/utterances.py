@@ -1,13 +1,14 @@
 """Recordings and utterances: what mining starts from."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from graphmine.store.codebooks import pack_codebook
 from graphmine.store.graph import Graph
 from graphmine.store.parts import pack_parts
 
@@ -30,6 +31,7 @@ class NewRecording:
     hash: str
     utterance_ids: list[str]
     embedded: "Embedded"
+    properties: Mapping[str, Any] = field(default_factory=dict)
 
 
 def vectors_a_batch(dimensions: int) -> int:
@@ -48,8 +50,9 @@ def add_recordings(graph: Graph, recordings: Sequence[NewRecording]) -> None:
                 zip(recording.utterance_ids, embedded.utterances, strict=True)
             )
         ]
-        number += len(utterances)
         properties = {
+            **recording.properties,
+            "arrival": number,
             "id": recording.id,
             "path": embedded.source.name,
             "file": file_text(embedded.source.path),
@@ -58,6 +61,7 @@ def add_recordings(graph: Graph, recordings: Sequence[NewRecording]) -> None:
             # Counts the utterance ids given out, so that a later one takes no earlier one's.
             "voices": len(utterances),
         }
+        number += len(utterances)
         rows.append({"hash": recording.hash, "recording": properties, "utterances": utterances})
     graph.database.write("store/add_recordings", rows=rows, next_utterance=number)
 
@@ -70,6 +74,7 @@ def utterance_properties(utterance: "Utterance") -> dict[str, Any]:
         "ends": ends,
         "seconds": round(float(utterance.seconds), 3),
         "vector": utterance.vector.astype(VECTOR).tobytes(),
+        "codebook": pack_codebook(utterance.codebook),
         "parts": pack_parts(utterance.parts),
     }
 
