@@ -9,6 +9,7 @@ from graphmine.cli import (
     clustering,
     codebooks,
     collection,
+    corrections,
     database,
     embedding,
     evidence,
@@ -33,6 +34,7 @@ for group in (collection, questions, report, database, embedding, scoring, codeb
     app.add_typer(group.app)
 app.add_typer(evidence.app)
 app.add_typer(backups.app)
+app.add_typer(corrections.app)
 training.app.add_typer(tv_training.app)
 app.add_typer(training.app, name="train")
 

@@ -22,7 +22,7 @@ def workspace_embedder(graph: Graph, choice: str, feedback: Feedback) -> tuple[E
     if choice == "auto" and own.fell_back and neural_within_reach():
         feedback.say(
             "This workspace fell back to tv and keeps to it. The more accurate neural model is "
-            "now within reach: mine into a new workspace to use it."
+            "now within reach: `graphmine reembed neural` changes to it."
         )
     return embedder, own
 

@@ -13,6 +13,7 @@ from graphmine.scoring.space import Labels, standardise
 from graphmine.speakers import growth
 from graphmine.speakers.analysis import Analysis
 from graphmine.speakers.constraints import Constraints, RowLists
+from graphmine.speakers.doubts import Doubts, find_doubts
 from graphmine.speakers.pairs import RankedPairs, SecondOpinion, rank_pairs, reconsider
 from graphmine.speakers.ranker import Ranker
 
@@ -97,6 +98,9 @@ class SpeakerMiner:
         rows = self._rows
         pairs = rank_pairs(self._found, self._ranker, self._touched(), self.edges)
         return pairs._replace(first=rows[pairs.first], second=rows[pairs.second])
+
+    def doubts(self) -> Doubts:
+        return find_doubts(self._found, self._rows)
 
     def _touched(self) -> Labels:
         return np.flatnonzero(self.touched_[self._rows])

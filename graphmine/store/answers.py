@@ -71,13 +71,13 @@ def write_counts(graph: Graph, found: pd.DataFrame, stored: pd.DataFrame) -> Non
     graph.database.write_batches("store/count_speakers", _listed(_changed(found, stored)))
 
 
-def write_contacts(graph: Graph, found: pd.DataFrame) -> int:
-    """Store the contacts, and return how many of them are new."""
+def write_contacts(graph: Graph, found: pd.DataFrame) -> pd.DataFrame:
+    """Store the contacts, and return `first` and `second` of those that are new."""
     pair = ["first", "second"]
     stored = graph.database.read_columns("store/read_contacts").astype(dict.fromkeys(pair, int))
     graph.database.write_batches("store/drop_contacts", _listed(_changed(stored[pair], found)))
     graph.database.write_batches("store/set_contacts", _listed(_changed(found, stored)))
-    return len(_changed(found[pair], stored))
+    return _changed(found[pair], stored)
 
 
 def _changed(found: pd.DataFrame, stored: pd.DataFrame) -> pd.DataFrame:

@@ -41,6 +41,8 @@ class WorkspaceFolder:
         """The request of a run that is at work or was stopped."""
         self.journal = self.cache / "embedded"
         """Results of a run at work that may not have reached the database."""
+        self.erasing = self.path / "erasing"
+        """Present while the bytes of something forgotten may still be on disk."""
         self.server = LocalServer(self.path / "neo4j", say)
         self._settings_file = self.path / SETTINGS_FILE
 

@@ -48,6 +48,11 @@ class Graph:
             schema.create_collection(self.database, self.folder.settings.id, extractor, synthetic)
             self._blank = False
 
+    def require_finished(self) -> None:
+        """Refuse to build on the answers of a run that was stopped."""
+        if not is_finished(self.folder, self.collection()):
+            raise GraphmineError("The last run did not finish. `graphmine mine` finishes it.")
+
     def begin_run(self) -> None:
         """Call before storing anything that mining depends on: the answers are then due anew."""
         run = self.collection().last_run

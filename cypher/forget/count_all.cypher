@@ -1,0 +1,2 @@
+// How much the database holds.
+RETURN COUNT { () } AS nodes, COUNT { ()-->() } AS edges

@@ -1,0 +1,3 @@
+// Every node.
+MATCH (n)
+RETURN elementId(n), labels(n), properties(n)
