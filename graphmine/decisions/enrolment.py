@@ -11,7 +11,7 @@ from graphmine.embedding.recordings import Embedded, Refused, embed_recordings
 from graphmine.errors import GraphmineError
 from graphmine.feedback import Feedback, counted
 from graphmine.formats.vectors import is_vector_file, read_vectors
-from graphmine.mining.audio import _named
+from graphmine.mining.audio import new_recording
 from graphmine.mining.embedders import workspace_embedder
 from graphmine.mining.forgotten import unforgotten_vectors
 from graphmine.mining.standing import read_standing
@@ -133,9 +133,9 @@ class _Samples:
             if digest in known:
                 replace_utterances(graph, {known[digest]: Replacement(kept, mark)})
             else:
-                new = _named(replace(embedded, utterances=kept), digest, taken, self._feedback)
-                utterances.add_recordings(graph, [new])
-                utterances.describe(graph, "recordings", {new.id: mark})
+                embedded = replace(embedded, utterances=kept)
+                new = new_recording(embedded, digest, taken, self._feedback)
+                utterances.add_recordings(graph, [replace(new, properties=mark)])
 
 
 def _where(voice: Anchor) -> str:

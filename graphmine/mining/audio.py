@@ -20,6 +20,7 @@ from graphmine.mining.forgotten import unforgotten_files
 from graphmine.mining.given_turns import GivenTurns
 from graphmine.mining.rehearing import hear_again, nothing_is_left
 from graphmine.store import guides, utterances
+from graphmine.store.decisions import adopt_enrolled
 from graphmine.store.graph import Graph
 from graphmine.store.utterances import NewRecording
 
@@ -153,7 +154,7 @@ def _embed(
                 if isinstance(result, Refused):
                     _refuse(source, result.reason, intake, feedback)
                 else:
-                    recording = _named(result, new[source], taken, feedback)
+                    recording = new_recording(result, new[source], taken, feedback)
                     own = survey.properties | guides.given_properties(voices[source])
                     batch.append(replace(recording, properties=own))
                 if graph.is_connected and time.monotonic() > due:
@@ -180,10 +181,13 @@ def _revisit(
         for digest in known.keys() & at_hand.keys():
             changes[known[digest]] = changes.get(known[digest], {}) | restored
     guides.set_guides(graph, changes)
+    adopt_enrolled(graph, known.keys() & at_hand.keys())
     hear_again(graph, at_hand, request.scheduler, feedback)
 
 
-def _named(embedded: "Embedded", digest: str, taken: set[str], feedback: Feedback) -> NewRecording:
+def new_recording(
+    embedded: "Embedded", digest: str, taken: set[str], feedback: Feedback
+) -> NewRecording:
     """Give a recording and its utterances ids that are not `taken`."""
     source = embedded.source
     for remark in embedded.remarks:

@@ -14,7 +14,6 @@ from graphmine.formats.segments import is_segments_file
 from graphmine.formats.vectors import is_vector_file
 from graphmine.inputs import Recordings, gathered
 from graphmine.mining.audio import add_audio
-from graphmine.mining.enrolled import complete_enrolled
 from graphmine.mining.forgotten import unforgotten_vectors
 from graphmine.mining.given_turns import GivenTurns
 from graphmine.mining.inference import gather, infer, remember
@@ -82,7 +81,6 @@ def mine(folder: WorkspaceFolder, request: Request, feedback: Feedback) -> Summa
         held.enter_context(unfinished(folder, request, feedback))
         _keep_demo_apart(graph, request)
         audio = add_audio(graph, files.sources, request, turns, feedback)
-        complete_enrolled(graph, audio.recordings, feedback)
         vectors = new_vectors(graph, unforgotten_vectors(graph, vector_sets, feedback), feedback)
         if (audio.refused or vectors.left_out) and not (audio.recordings or vectors.usable):
             raise GraphmineError("No input has usable speech or vectors, so nothing was mined.")

@@ -120,3 +120,7 @@ def swap_vectors(graph: Graph, extractor: Extractor, vectors: Mapping[int, NDArr
         numbers=list(vectors),
         vectors=[vector.astype(VECTOR).tobytes() for vector in vectors.values()],
     )
+
+
+def adopt_enrolled(graph: Graph, hashes: Iterable[str]) -> None:
+    graph.database.write_batches("decisions/adopt_enrolled", list(hashes))
