@@ -25,6 +25,7 @@ except ImportError:
 MAX_FILE_BYTES = 256 << 20  # A larger file is streamed here, since a task is held in memory whole.
 _BYTES_UNDER_WAY = 4 * MAX_FILE_BYTES
 _MAX_FILES_UNDER_WAY = 512
+CONNECT_SECONDS = 10
 _WAIT_SECONDS = 30
 
 
@@ -95,7 +96,7 @@ def joined(address: str, embedder: Embedder, coder: Coder | None) -> Iterator[Cl
     """Connect to a scheduler, and give its workers the models."""
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": _BYTES_UNDER_WAY}):
         try:
-            client = distributed.Client(address, timeout=10, set_as_default=False)
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise GraphmineError(
                 f"No Dask scheduler answers at {address} ({error}). Give an address like "

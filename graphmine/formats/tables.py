@@ -14,6 +14,8 @@ from graphmine.errors import GraphmineError
 from graphmine.formats.files import replacing
 
 MAX_BYTES = 2**31
+MAX_COLUMNS = 1000
+MAX_CELLS = 50_000_000
 _SEPARATORS = ",;\t| "
 HEADER_WITHIN = 30  # Rows of titles and notes that may stand above the header.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -65,6 +67,11 @@ def parse_table(text: str, columns: Sequence[str], path: Path) -> pd.DataFrame |
     if not headers:
         return None
     _, above, _, separator, header = max(headers)
+    if any(header[MAX_COLUMNS:]):
+        raise GraphmineError(f"{path} has over {MAX_COLUMNS:,} columns, the limit. Leave some out.")
+    header = header[:MAX_COLUMNS]
+    if len(header) * text.count("\n") > MAX_CELLS:
+        raise GraphmineError(f"{path} has over {MAX_CELLS:,} cells, the limit. Split it.")
     names = [spelling.get(folded(cell), cell) for cell in header]
     for name in filter(None, names):
         if names.count(name) > 1:

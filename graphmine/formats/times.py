@@ -31,7 +31,7 @@ def parse_times(cells: pd.Series, path: Path) -> dict[int, datetime]:
         try:
             time = _parse(text, day_first)
             times[line] = time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
-        except (ValueError, OverflowError) as error:
+        except (ValueError, ArithmeticError) as error:
             raise GraphmineError(
                 f"{path}, line {line}: {cells.name} {text!r} is not a date with its year, or has "
                 f"a zone that is not an offset. {_WAY_ON}"

@@ -1,12 +1,13 @@
 """A whole workspace as one zip file, and back."""
 
+import errno
+import hashlib
 import os
 import shutil
-import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from graphmine.errors import GraphmineError
 from graphmine.formats.files import PARTIAL, replacing
@@ -29,7 +30,7 @@ def back_up(folder: WorkspaceFolder, target: Path) -> None:
     if folder.is_blank:
         raise GraphmineError(f"Nothing is mined in {folder.path}, so there is nothing to back up.")
     with folder.mining(), folder.server.stopped():
-        if (folder.path / "erasing").exists():
+        if folder.erasing.exists():
             raise GraphmineError("`forget` has not finished erasing. Run it again first.")
         with replacing(target) as scratch:
             scratch.touch(mode=0o600)
@@ -39,6 +40,7 @@ def back_up(folder: WorkspaceFolder, target: Path) -> None:
                 for path in _files(folder.path):
                     if _belongs(name := path.relative_to(folder.path)):
                         archive.write(path, name)
+                archive.comment = seal(archive)
 
 
 def restore(source: Path, folder: WorkspaceFolder) -> None:
@@ -58,14 +60,24 @@ def restore(source: Path, folder: WorkspaceFolder) -> None:
                 _unpack(archive, source, scratch)
         except GraphmineError:
             raise
-        except (BadZipFile, zlib.error, KeyError, EOFError, ValueError, RuntimeError) as error:
+        # On a damaged file, zipfile raises errors of a dozen unrelated types.
+        except Exception as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+                raise
             raise GraphmineError(
                 f"{source} is damaged, or was not made by `graphmine backup` ({error})."
             ) from error
         os.replace(scratch, target)
 
 
+def seal(archive: ZipFile) -> bytes:
+    """A digest of the list of files. Zip checks each file's content, but not that all are there."""
+    return hashlib.sha256("\n".join(archive.namelist()).encode()).hexdigest().encode()
+
+
 def _unpack(archive: ZipFile, source: Path, scratch: Path) -> None:
+    if archive.comment != seal(archive):
+        raise ValueError("its list of files is not the one that was written")
     members = [member for member in archive.infolist() if _belongs(Path(member.filename))]
     needed = sum(member.file_size for member in members)
     if needed > shutil.disk_usage(scratch).free:
@@ -74,7 +86,6 @@ def _unpack(archive: ZipFile, source: Path, scratch: Path) -> None:
         if parse_settings(settings.read(1 << 16), f"The backup {source}").uri:
             raise ValueError("it names another server")
     archive.extractall(scratch, members)
-    archive.getinfo("neo4j/password")
     (scratch / "neo4j" / "password").chmod(0o600)
 
 

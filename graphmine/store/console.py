@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import islice
 from typing import Any
 
 import neo4j
@@ -13,9 +14,16 @@ from graphmine.errors import GraphmineError
 from graphmine.store.database import Database
 from graphmine.store.queries import cypher, saved_queries
 
+MAX_CHARACTERS = 100_000
+MAX_ROWS = 1_000_000
+
 
 def query_text(query: str) -> str:
     """Return the Cypher itself, or that of the saved query with this name."""
+    if len(query) > MAX_CHARACTERS:
+        raise GraphmineError(
+            f"A query has at most {MAX_CHARACTERS:,} characters. Give long lists as parameters."
+        )
     name = query.strip().removesuffix(".cypher")
     if not re.fullmatch(r"[\w/-]*", name):
         return query
@@ -40,7 +48,11 @@ def run_query(
                 "Add --external to let it."
             )
         result = session.run(text, dict(parameters))
-        rows = [[_plain(value) for value in record] for record in result]
+        rows = [[_plain(value) for value in record] for record in islice(result, MAX_ROWS)]
+        if result.peek():
+            raise GraphmineError(
+                f"That query gives over {MAX_ROWS:,} rows, the limit. Add LIMIT, or use `export`."
+            )
         return pd.DataFrame(rows, columns=list(result.keys()))
 
 

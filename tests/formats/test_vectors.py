@@ -70,7 +70,7 @@ def test_no_pickle_is_loaded_and_no_command_is_run(tmp_path):
         ({"ids": ["a", "a"], "vectors": VECTORS}, "'a' 2 times"),
         ({"ids": ["a"], "vectors": VECTORS}, "2 vectors but ids"),
         ({"vectors": VECTORS[0]}, "a row for each"),
-        ({"vectors": np.ones((1, 20_000))}, "limits are 2 and 16384"),
+        ({"vectors": np.ones((1, 20_000))}, "limits are 2 and 8192"),
     ],
 )
 def test_a_bad_npz_is_refused_with_its_cause(tmp_path, arrays, message):

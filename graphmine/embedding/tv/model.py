@@ -2,12 +2,10 @@
 
 import hashlib
 import json
-import zlib
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -144,7 +142,8 @@ class TvModel:
             ]
             if not np.isfinite(model._fuse(trial)).all():
                 raise ValueError("it holds values that are not numbers")
-        except (LookupError, ValueError, TypeError, EOFError, BadZipFile, zlib.error) as error:
+        # On a damaged file, NumPy and zipfile raise errors of a dozen unrelated types.
+        except Exception as error:
             raise GraphmineError(
                 f"{path} is not a TV model that this version reads, or is damaged ({error}). "
                 "Make one with `graphmine train tv`."

@@ -1,3 +1,6 @@
+import json
+from dataclasses import asdict
+
 import numpy as np
 import pytest
 import soxr
@@ -6,7 +9,7 @@ from graphmine.embedding.tv.augmentation import CODECS, through_codec
 from graphmine.embedding.tv.background import WHOLE, GuidedUbm
 from graphmine.embedding.tv.features import FrontEnd
 from graphmine.embedding.tv.gmm import Gmm
-from graphmine.embedding.tv.model import PACKAGED, TvModel
+from graphmine.embedding.tv.model import FORMAT, PACKAGED, TvModel
 from graphmine.errors import GraphmineError
 from tests.audio.sounds import RATE, hiss, talk
 
@@ -84,3 +87,26 @@ def test_a_pickle_or_a_damaged_model_is_refused(change, tmp_path):
     np.savez(tmp_path / "bad.npz", **dict(np.load(PACKAGED)) | change)
     with pytest.raises(GraphmineError, match=r"bad.npz is not a TV model"):
         TvModel.load(tmp_path / "bad.npz")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_model_with_random_damage_is_read_or_refused(tmp_path):
+    settings = json.dumps(asdict(front_end := FrontEnd()))
+    size, rng = front_end.dimensions, np.random.default_rng(0)
+    system = {"weights": [1.0], "means": np.zeros((1, size)), "variances": np.ones((1, size))}
+    system |= {"front_end": settings, "subspace": rng.random((1, size, 2))}
+    system |= {"mean": np.zeros(2), "projection": np.eye(2)}
+    arrays = {"format": FORMAT, "systems": 1, "fusion": np.eye(2)}
+    arrays |= {f"0.{name}": value for name, value in system.items()}
+    np.savez_compressed(path := tmp_path / "model.npz", **arrays)
+    TvModel.load(path)
+    whole, refused = path.read_bytes(), 0
+    for _ in range(400):
+        data = bytearray(whole)
+        data[rng.integers(len(data))] = rng.integers(256)
+        path.write_bytes(data)
+        try:
+            TvModel.load(path)
+        except GraphmineError:
+            refused += 1
+    assert refused
