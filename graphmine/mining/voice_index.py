@@ -11,6 +11,7 @@ from graphmine.speakers.identities import NOBODY
 from graphmine.speakers.search import VoiceIndex
 from graphmine.store import cache
 from graphmine.store.graph import Graph
+from graphmine.store.questions import counts
 from graphmine.store.utterances import read_utterances
 
 
@@ -44,5 +45,8 @@ def load_voices(graph: Graph) -> tuple[VoiceIndex, NDArray]:
 
 
 def _stamp(graph: Graph) -> NDArray[np.str_]:
-    run = graph.collection().whole_run
-    return np.array(f"{run and run.number} {version('graphmine')}")
+    """Between mining runs, a merge or a split changes this and a name does not."""
+    collection = graph.collection()
+    mined = collection.whole_run and collection.whole_run.next_utterance
+    marks = mined, collection.next_speaker, counts(graph)["speakers"], version("graphmine")
+    return np.array(repr(marks))

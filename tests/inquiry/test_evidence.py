@@ -27,6 +27,8 @@ def test_search_by_vector(workspace, vector_file, command, tmp_path):
     pd.testing.assert_frame_equal(workspace.search(sought), found)
     workspace.mine(vector_file(["z1", "z2"], "later.npz"))
     assert answers(workspace.search(sought)) == {"c9": "S3", "z9": "S9"}
+    workspace.merge("S3", "S9")
+    assert set(workspace.search(sought, 10)["speaker"].dropna()) == {f"S{n}" for n in range(1, 9)}
 
     write_vectors(tmp_path / "short.npz", VectorSet(["x"], np.ones((1, 64), np.float32)))
     write_vectors(tmp_path / "zero.npz", VectorSet(["x"], np.zeros((1, 128), np.float32)))
@@ -53,7 +55,7 @@ def test_search_answers_for_each_voice_of_a_call(workspace, tmp_path):
         workspace.search(tmp_path / "text.wav")
 
 
-def test_the_parts_of_an_explanation_add_up(workspace, vector_file, command, run_cypher):
+def test_the_parts_of_an_explanation_add_up(workspace, vector_file, command, run_cypher, messages):
     def explained(first, second):
         rows = workspace.explain(first, second).set_index("item")
         assert rows["added"].sum() == pytest.approx(rows["value"]["score"], abs=2e-3)
@@ -81,7 +83,11 @@ def test_the_parts_of_an_explanation_add_up(workspace, vector_file, command, run
     rows = explained("a0", "a1")
     assert (rows["value"]["mcs"], rows["added"]["rerank"]) == (0.5, 0.25)
     assert "drift" not in rows.index
-    assert "a0 is spoken by S1." in command("explain", "a0", "a1")
+    workspace.name("S1", "Ada")
+    messages.clear()
+    assert "drift" not in explained("a0", "a1").index
+    assert not messages, "the collection was analysed again"
+    assert "a0 is spoken by S1 (Ada)." in command("explain", "a0", "a1")
 
     workspace.mine(vector_file(["z1", "z2"], "later.npz"))
     explained("a0", "a1")
