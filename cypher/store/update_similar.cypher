@@ -11,3 +11,4 @@ MATCH (other:Utterance {number: row[1][i]})
 MERGE (u)-[e:SIMILAR]->(other)
 SET e.rank = i + 1, e.cosine = row[2][i], e.snorm = row[3][i], e.score = row[4][i],
   e.probability = row[5][i]
+REMOVE e.mcs, e.hybrid, e.rerank

@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
-from graphmine.cli.options import FormatOption
+from graphmine.cli.options import FormatOption, WorkspaceOption, open_workspace
 from graphmine.cli.output import Format, say, show
 from graphmine.cli.scoring import Pairing, PairingOption, SizeOption, protect
+from graphmine.errors import GraphmineError
+from graphmine.feedback import counted
 
 app = typer.Typer()
 
@@ -76,3 +78,22 @@ def fuse(
 
     protect(scores, [output])
     say(f"Wrote {output}. Trials: {fuse_files(scores, method, output):,}. Fusion: {method}.")
+
+
+@app.command()
+def codebooks(
+    utterances: Annotated[
+        list[str] | None, typer.Argument(metavar="UTTERANCE...", help="Two are also paired.")
+    ] = None,
+    everyone: Annotated[
+        bool, typer.Option("--all", help="Every utterance: 64 nodes and some 400 edges each.")
+    ] = False,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Write utterances' codebook graphs into Neo4j, for the saved query codebook_match."""
+    if everyone == bool(utterances):
+        raise GraphmineError("Name some utterances, or give --all, but not both.")
+    graphs, match = open_workspace(workspace).codebooks(*(utterances or ()))
+    print(f"Wrote {counted(graphs, 'codebook graph')}.")
+    if match:
+        print(f"Paired {len(match.pairs)} words: D_MCS {match.mcs:.3f}, hybrid {match.hybrid:.3f}.")

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from graphmine.codebook.cepstra import kmeans_codebook
+from graphmine.audio.decoding import resample
+from graphmine.codebook.cepstra import MFCC, kmeans_codebook
 from graphmine.codebook.graphs import Words
 from graphmine.codebook.packaged import SIZE, packaged_arrays
 from graphmine.embedding.tv.gmm import Floats, Gmm
@@ -57,6 +58,10 @@ class Background:
         """Sum up a piece of speech. The statistics of an utterance's pieces are added together."""
         counts, sums = self._mixture.statistics((cepstra - cepstra.mean(axis=0)) / self.scale)
         return np.column_stack([counts, sums * _SOFTNESS**0.5])
+
+    def listen(self, speech: NDArray[np.float32], rate: int) -> Floats:
+        """The `statistics` of mono samples."""
+        return self.statistics(MFCC(resample(speech, rate, MFCC.sample_rate)))
 
     def codebook(self, statistics: Floats) -> NDArray[np.float16]:
         """Half precision is what gets stored, so every score is computed from it too."""

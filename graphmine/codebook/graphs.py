@@ -4,7 +4,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 Words = NDArray[np.floating]
 """(codewords, features)"""
@@ -23,12 +22,13 @@ class CodebookGraph(NamedTuple):
     @classmethod
     def of(cls, words: Words, neighbours: int = NEIGHBOURS) -> Self:
         """Join two codewords if either is among the other's nearest."""
-        distances = cdist(words, words, "sqeuclidean")
+        words = np.asarray(words, np.float64)
+        distances = np.square(words[:, None] - words).sum(axis=2)
         np.fill_diagonal(distances, np.inf)
         nearest = np.argsort(distances, axis=1, kind="stable")[:, : min(neighbours, len(words) - 1)]
         directed = np.zeros(distances.shape, bool)
         np.put_along_axis(directed, nearest, True, axis=1)
-        return cls(np.asarray(words, np.float64), directed | directed.T)
+        return cls(words, directed | directed.T)
 
     @property
     def edges(self) -> NDArray[np.intp]:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmine.store.codebooks import pack_codebook
 from graphmine.store.graph import Graph
 
 if TYPE_CHECKING:
@@ -17,17 +18,21 @@ class Parts(NamedTuple):
     vectors: NDArray[np.float32]
     turns: NDArray[np.float64]
     """Rows of the part's index, start and end."""
+    codebooks: NDArray[np.uint8]
+    """The bytes of each part's."""
 
 
 def pack_parts(parts: Sequence["Utterance"]) -> bytes | None:
-    """Return the value of an utterance's `parts`: the two arrays in NumPy's own form."""
+    """Return the value of an utterance's `parts`: the three arrays in NumPy's own form."""
     if not parts:
         return None
     longest_first = sorted(parts, key=lambda part: -part.seconds)
     turns = [np.insert(part.turns, 0, index, axis=1) for index, part in enumerate(longest_first)]
+    codebooks = [bytearray(pack_codebook(part.codebook) or b"") for part in longest_first]
     packed = BytesIO()
     np.save(packed, np.stack([part.vector for part in longest_first]).astype("<f4"))
     np.save(packed, np.vstack(turns).round(3))
+    np.save(packed, np.array(codebooks, np.uint8))
     return packed.getvalue()
 
 
@@ -36,7 +41,9 @@ def read_parts(graph: Graph) -> dict[int, Parts]:
     files = {
         row["number"]: BytesIO(row["parts"]) for row in graph.database.read("store/read_parts")
     }
-    return {number: Parts(np.load(file), np.load(file)) for number, file in files.items()}
+    return {
+        number: Parts(np.load(file), np.load(file), np.load(file)) for number, file in files.items()
+    }
 
 
 def split_utterance(graph: Graph, number: int, parts: Parts) -> None:
@@ -46,6 +53,7 @@ def split_utterance(graph: Graph, number: int, parts: Parts) -> None:
         _, starts, ends = parts.turns[parts.turns[:, 0] == index].T
         seconds = round(float((ends - starts).sum()), 3)
         times = {"starts": starts.tolist(), "ends": ends.tolist(), "seconds": seconds}
-        rows.append(times | {"vector": vector.tobytes()})
+        codebook = parts.codebooks[index].tobytes() or None
+        rows.append(times | {"vector": vector.tobytes(), "codebook": codebook})
     graph.revise()
     graph.database.write("store/split_utterance", number=number, parts=rows)

@@ -19,7 +19,7 @@ def calls(tmp_path):
 
 
 def forbid_embedding(monkeypatch):
-    def refuse(sources, *_):
+    def refuse(sources, *_, **__):
         assert not list(sources)
         yield from ()
 
