@@ -24,7 +24,7 @@ from graphmine.scoring.measures import b_cubed, eer, min_cllr
 from graphmine.speakers.miner import SpeakerMiner
 
 EMBEDDERS = {"neural": "", "tv": "tv_"}
-PARTS = 20
+PARTS = 10
 
 
 @dataclass(frozen=True, eq=False)
