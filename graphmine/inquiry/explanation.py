@@ -58,9 +58,11 @@ def _parts(breakdown: Breakdown, edge: dict[str, float]) -> list[Row]:
     words = {name: (kind, text) for kind, own in FEATURES.items() for name, text in own.items()}
     start = "the score of an average pair, halfway between one speaker and two"
     parts: list[Row] = [("part", "The starting point", "start", None, breakdown.start, start)]
-    for name, added in breakdown.added.items():
+    for name in sorted(breakdown.added, key=list(words).index):
         evidence, meaning = words[name]
-        parts.append(("part", evidence, name, breakdown.values[name], added, meaning))
+        parts.append(
+            ("part", evidence, name, breakdown.values[name], breakdown.added[name], meaning)
+        )
     if "rerank" in edge:
         meaning = "the second opinion of their codebook graphs"
         parts.append(("part", "The codebook match", "rerank", None, edge["rerank"], meaning))
