@@ -67,7 +67,7 @@ class Bench:
         assert self.workspace.status()["utterances"] == held + 1500
 
     def copied_while_running(self) -> None:
-        """Its first choice of ports is also taken, just after it was made."""
+        """The port that the copy chooses is also taken, before its server can open it."""
         before, server = contents(self.workspace), self.workspace.folder.server.process()
         copy = self.open(shutil.copytree(self.workspace.path, self.folder / "copy"))
         squatter, configure = socket.socket(), LocalServer._configure
@@ -75,7 +75,7 @@ class Bench:
         def lose_the_port(server: LocalServer) -> None:
             configure(server)
             LocalServer._configure = configure
-            squatter.bind(("127.0.0.1", server.ports["http"]))
+            squatter.bind(("127.0.0.1", server.ports["bolt"]))
             squatter.listen()
 
         LocalServer._configure = lose_the_port

@@ -27,15 +27,13 @@ def is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def ports_of(process: psutil.Process, status: str) -> set[int]:
-    try:
-        return {c.laddr[1] for c in process.net_connections("tcp") if c.status == status}
-    except psutil.Error:
-        return set()
-
-
 def has_socket(process: psutil.Process, port: int, status: str) -> bool:
-    return port in ports_of(process, status)
+    try:
+        return any(
+            c.status == status and c.laddr[1] == port for c in process.net_connections("tcp")
+        )
+    except psutil.Error:
+        return False
 
 
 def shut_down(process: psutil.Process, patience: float = STOP_SECONDS) -> None:

@@ -45,7 +45,7 @@ class LocalServer:
         self.log = self.home / "server.log"
         self._ports_file = self.home / "ports.json"
         # Present until the first start has succeeded, so no store that it marks holds anything.
-        self._unused_mark = self.home / "never-started"
+        self._unused_mark = self.home / "data" / "never-started"
         self._say = say
         self._java: list[str] = []
 
@@ -82,7 +82,10 @@ class LocalServer:
         return self.password_file.read_text(encoding="utf-8").strip()
 
     def browser_url(self) -> str:
-        """Neo4j Browser, with all but the password filled in."""
+        """Neo4j Browser, with all but the password filled in. Waits for it to be served."""
+        process = self.process()
+        if not (process and self._listens(process, "http")):
+            raise self._failure("stopped while starting")
         dbms = self.uri.replace("//", f"//{USER}@")
         fields = urlencode({"dbms": dbms, "db": "neo4j"}, quote_via=quote)
         return f"http://127.0.0.1:{self.ports['http']}/browser/?{fields}"
@@ -187,8 +190,11 @@ class LocalServer:
 
     def _begin_store(self) -> None:
         """Clear away what a killed first start left, and set the first password."""
+        if self._unused_mark.exists():
+            for folder in filter(Path.is_dir, self._unused_mark.parent.iterdir()):
+                shutil.rmtree(folder)
+        self._unused_mark.parent.mkdir(exist_ok=True)
         self._unused_mark.touch()
-        shutil.rmtree(self.home / "data", ignore_errors=True)
         if not self.password_file.exists():
             with replacing(self.password_file) as scratch:
                 scratch.touch(mode=0o600)
@@ -238,10 +244,10 @@ class LocalServer:
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("NEO4J_")}
         return inherited | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")}
 
-    def _listens(self, process: psutil.Process) -> bool:
-        """Wait for this process to hold the ports: whoever else does must not get the password."""
-        ports, deadline = set(self.ports.values()), time.monotonic() + START_SECONDS
-        while not ports <= keeper.ports_of(process, psutil.CONN_LISTEN):
+    def _listens(self, process: psutil.Process, name: str = "bolt") -> bool:
+        """Wait for this process to hold the port: whoever else does must not get the password."""
+        port, deadline = self.ports[name], time.monotonic() + START_SECONDS
+        while not keeper.has_socket(process, port, psutil.CONN_LISTEN):
             if not keeper.is_alive(process):
                 return False
             if time.monotonic() > deadline:
