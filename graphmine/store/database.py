@@ -109,7 +109,8 @@ class Database:
                     f"{server} refused the user name or password. {self.address.if_refused}"
                 ) from error
             if str(error.code).startswith(_FAILED):
-                raise self._fault(f"{server} has failed ({error.message})") from error
+                cause = str(error.message).partition(":")[0]
+                raise self._fault(f"{server} has failed ({cause})") from error
             passing = isinstance(error, exceptions.TransientError | exceptions.DatabaseError)
             kind = FaultError if passing else GraphmineError
             raise kind(f"{server} answered: {error.message}") from error
