@@ -11,7 +11,7 @@ Points = NDArray[np.float64]
 
 # A spring layout takes time in the square of the size, and past this draws a tangle.
 _MOST_SPRUNG = 300
-_PULL_WITHIN_COMMUNITY = 6
+_PULL_ACROSS = 0.04  # Of a contact between two communities, where one within pulls with 1.
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
@@ -44,20 +44,32 @@ def _groups(network: nx.Graph) -> list[list[str]]:
 
 def _draw(network: nx.Graph, group: list[str]) -> Points:
     """Place nodes, which come the best connected first, around the origin."""
-    points = _spiral(np.sqrt(np.arange(len(group))) * 0.65 + 0.4)
     if 3 < len(group) <= _MOST_SPRUNG:
-        springs = nx.empty_graph(group)
-        for a, b in sorted(map(sorted, network.subgraph(group).edges)):
-            same = network.nodes[a].get("community") == network.nodes[b].get("community")
-            springs.add_edge(a, b, weight=_PULL_WITHIN_COMMUNITY if same else 1)
-        # One who has no contact in the group would fly off, so a faint spring holds each.
-        springs.add_edges_from([(group[0], n) for n in nx.isolates(springs)], weight=0.5)
-        spacing = 2.5 / np.sqrt(len(group))
-        placed = nx.spring_layout(springs, spacing, iterations=150, seed=0)
-        points = np.array([placed[node] for node in group])
-        points *= 0.6 * np.sqrt(len(group)) / np.linalg.norm(points, axis=1).mean()
-        points = _separate(points)
+        points = _sprung(network, group)
+        spread = (0.45 * np.sqrt(len(group)) + 0.5) / np.linalg.norm(points, axis=1).mean()
+        points = _separate(points * spread)
+    else:
+        points = _spiral(np.sqrt(np.arange(len(group))) * 0.65 + 0.4)
     return points - (points.min(axis=0) + points.max(axis=0)) / 2
+
+
+def _sprung(network: nx.Graph, group: list[str]) -> Points:
+    """Fruchterman-Reingold, started from a layout of the communities so that none interleave."""
+    community = {node: network.nodes[node].get("community", "") for node in group}
+    springs, circles = (
+        nx.empty_graph(group),
+        nx.empty_graph(list(dict.fromkeys(community.values()))),
+    )
+    for a, b in sorted(map(sorted, network.subgraph(group).edges)):
+        springs.add_edge(a, b, weight=1 if community[a] == community[b] else _PULL_ACROSS)
+        circles.add_edge(community[a], community[b])
+    # One who has no contact in the group would fly off.
+    springs.add_edges_from([(group[0], node) for node in nx.isolates(springs)], weight=0.5)
+    centres, rng = nx.spring_layout(circles, seed=0), np.random.default_rng(0)
+    spread = 0.05 if len(circles) > 1 else 0.5
+    start = {node: rng.normal(centres[community[node]], spread) for node in group}
+    placed = nx.spring_layout(springs, pos=start, iterations=100, seed=0)
+    return np.array([placed[node] for node in group])
 
 
 def _spiral(distances: NDArray[np.float64]) -> Points:

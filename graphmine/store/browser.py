@@ -10,7 +10,6 @@ from graphmine.formats.files import replacing
 from graphmine.store.downloads import download_folder
 from graphmine.store.queries import cypher, saved_queries
 
-_EXAMPLE = ":param "
 _GUIDE = "browser/graphmine.html"
 
 
@@ -42,28 +41,26 @@ def _guide() -> str:
     """The saved queries as a Browser guide. A click on a block puts it in the editor."""
     sections = []
     for name in saved_queries():
-        comments, query = _parts(name)
-        about = " ".join(line for line in comments if not line.startswith(_EXAMPLE))
+        about, query = _parts(name)
         summary, _, rest = about.partition(". ")
-        blocks = [*(line for line in comments if line.startswith(_EXAMPLE)), query]
         sections.append(
             '<details style="margin: 6px 0"><summary style="cursor: pointer">'
             f"<b>{name}</b>: {_text(summary.removesuffix('.'))}</summary><p>{_text(rest)}</p>"
-            + "".join(f'<pre class="code runnable">{_text(block)}</pre>' for block in blocks)
-            + "</details>"
+            f'<pre class="code runnable">{_text(query)}</pre></details>'
         )
     return (
         '<title>Saved queries</title><slide><div style="padding: 0 20px 20px">'
-        "<p>Open a query and click its text, then run it. Where a <code>:param</code> line comes "
-        f"first, edit and run that.</p>{''.join(sections)}</div></slide>"
+        "<p>Open a query and click its text, then run it. Give one its $first and $second with "
+        "<code>:param {first: 'a.wav#1', second: 'b.wav#2'}</code>.</p>"
+        f"{''.join(sections)}</div></slide>"
     )
 
 
-def _parts(name: str) -> tuple[list[str], str]:
-    """A saved query's lines of comment, and its Cypher."""
+def _parts(name: str) -> tuple[str, str]:
+    """A saved query's comment, and its Cypher."""
     lines = cypher(name).splitlines()
-    comments = [line.removeprefix("//").strip() for line in lines if line.startswith("//")]
-    return comments, "\n".join(line for line in lines if not line.lstrip().startswith("//"))
+    about = " ".join(line.removeprefix("// ") for line in lines if line.startswith("//"))
+    return about, "\n".join(line for line in lines if not line.lstrip().startswith("//"))
 
 
 def _text(text: str) -> str:

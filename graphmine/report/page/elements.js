@@ -12,7 +12,7 @@ const faint = (...children) => element("span", { className: "faint" }, ...childr
 const dot = (colour) => element("span", { className: "dot", style: `background: ${colour}` });
 const link = (speaker) => element("a", { href: `#${speaker.id}` }, speaker.name);
 
-const number = (count) => count.toLocaleString("en");
+const number = new Intl.NumberFormat("en").format;
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const moment = (time) => new Date(time).toISOString().slice(0, 16).replace("T", " ");
 const day = (time) => (time === null ? "" : moment(time).slice(0, 10));

@@ -54,13 +54,14 @@ const communities = new Map(
 [...communities.values()].forEach((members, place) => {
   for (const member of members) member.colour = PALETTE[place % PALETTE.length];
 });
+for (const speaker of speakers.values()) speaker.colour ??= NO_COMMUNITY;
 
 // Search ignores case and accents.
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-for (const speaker of speakers.values()) {
-  speaker.colour ??= NO_COMMUNITY;
-  const heardIn = speaker.appearances.map(({ recording, utterance }) => recording || utterance);
-  speaker.words = folded([speaker.id, speaker.name, speaker.role, ...heardIn].join("\n"));
+
+function words(speaker) {
+  const heardIn = () => speaker.appearances.map(({ recording, utterance }) => recording || utterance);
+  return (speaker.words ??= folded([speaker.id, speaker.name, speaker.role, ...heardIn()].join("\n")));
 }
 
 // Sets `passing` on each speaker and contact: the appearances or meetings that are left.
@@ -83,7 +84,7 @@ function search(candidates, text) {
   if (!wanted) return candidates;
   const rank = ({ id, name }) =>
     [id, name].map(folded).includes(wanted) ? 0 : folded(name).includes(wanted) ? 1 : 2;
-  return candidates.filter((s) => s.words.includes(wanted)).sort((a, b) => rank(a) - rank(b));
+  return candidates.filter((s) => words(s).includes(wanted)).sort((a, b) => rank(a) - rank(b));
 }
 
 const otherEnd = (contact, speaker) => contact.ends.find((end) => end !== speaker);

@@ -27,6 +27,7 @@ function lines(some, color, width) {
   return path ? [{ type: "path", path, layer: "below", line: { color, width } }] : [];
 }
 
+// In a crowd, a selected speaker's lines are drawn alone.
 function contactShapes(drawn, crowded) {
   const { selected } = scene;
   const grey = `rgba(96, 112, 134, ${selected || scene.marked ? 0.13 : crowded ? 0.2 : 0.42})`;
@@ -34,7 +35,7 @@ function contactShapes(drawn, crowded) {
   return [[1, 1, 1], [2, 3, 1.8], [4, Infinity, 3]].flatMap(([least, most, width]) => {
     const fits = ({ passing }) => passing.length >= least && passing.length <= most;
     return [
-      ...lines(drawn.filter(fits), grey, crowded ? width / 2 : width),
+      ...lines(crowded && selected ? [] : drawn.filter(fits), grey, crowded ? width / 2 : width),
       ...lines(own.filter(fits), "#3d4b5e", width),
     ];
   });
@@ -74,7 +75,7 @@ function drawNetwork() {
   const isMarked = (s) => !marked || marked.has(s);
   const labels = labelled(inView.length > 30 ? inView.filter(isMarked) : inView);
   const most = shown.reduce((count, s) => Math.max(count, s.passing.length), 1);
-  const largest = Math.min(Math.max(view.scale * 0.95, 6), 38);
+  const largest = Math.min(Math.max(view.scale * 0.7, 7), 38);
   const nodes = {
     type: "scatter",
     mode: "markers",
@@ -87,10 +88,7 @@ function drawNetwork() {
       color: inView.map((s) => (isMarked(s) ? s.colour : paled(s.colour))),
       size: inView.map((s) => largest * (0.4 + 0.6 * Math.sqrt(s.passing.length / most))),
       opacity: 1,
-      line: {
-        color: inView.map((s) => (s === selected ? "#1b2430" : "white")),
-        width: inView.map((s) => (s === selected ? 2.5 : largest / 20)),
-      },
+      line: { color: "#1b2430", width: selected ? inView.map((s) => (s === selected ? 2.5 : 0)) : 0 },
     },
   };
   const captions = {
