@@ -26,7 +26,7 @@ from graphmine.store.browser import guided_browser, login_commands
 
 USER = "neo4j"
 START_SECONDS = 300  # Recovery of a large store after a crash comes before the port opens.
-_FULL_BYTES = 50 << 20
+_FULL_BYTES = 16 << 20
 
 _JVM_OPTIONS = (
     "-Xmx2g",
@@ -129,7 +129,7 @@ class LocalServer:
         """Keep the server stopped and its files still. Yield whether it was running."""
         with FileLock(self.home / keeper.LOCK_FILE):
             if process := self.process():
-                keeper.shut_down(process)
+                keeper.shut_down(process, 0 if self._disk_is_full else keeper.STOP_SECONDS)
             keeper.kill_strays(self.home)
             yield process is not None
 
@@ -139,8 +139,13 @@ class LocalServer:
             keeper.shut_down(process, patience=0)
         return self.way_on()
 
+    @property
+    def _disk_is_full(self) -> bool:
+        """Neo4j then neither starts nor stops: it tries to write for ever."""
+        return self.home.exists() and shutil.disk_usage(self.home).free < _FULL_BYTES
+
     def way_on(self) -> str:
-        if self.home.exists() and shutil.disk_usage(self.home).free < _FULL_BYTES:
+        if self._disk_is_full:
             return f"The disk of {self.home.parent} is full. Make room, and run the command again."
         return f"Run the command again to restart it; its log is {self.log}."
 
@@ -148,6 +153,8 @@ class LocalServer:
         idle_seconds = _idle_seconds()
         keeper.kill_strays(self.home)
         self.adopt_next_store()
+        if self._disk_is_full:
+            raise FaultError(f"Neo4j cannot start. {self.way_on()}")
         self.install()
         self._configure()
         self.log.write_bytes(b"")
@@ -250,6 +257,8 @@ class LocalServer:
         while not keeper.has_socket(process, port, psutil.CONN_LISTEN):
             if not keeper.is_alive(process):
                 return False
+            if self._disk_is_full:
+                raise FaultError(f"Neo4j cannot start. {self.after_failure()}")
             if time.monotonic() > deadline:
                 raise self._failure(f"did not start in {START_SECONDS} s")
             time.sleep(0.1)
