@@ -155,14 +155,14 @@ def forget(
                 raise GraphmineError("Nothing was forgotten. Answer y, or give --yes.")
         return True
 
-    open_workspace(workspace).forget(
+    plan = open_workspace(workspace).forget(
         *(what or ()),
         speakers=speaker or (),
         recordings=recording or (),
         with_recordings=with_recordings,
         confirm=ask,
     )
-    print("Forgotten.")
+    print("Forgotten." if plan else "Erased. If a target is still listed, forget it again.")
 
 
 def _with_workspace(words: str, workspace: Path | None) -> str:

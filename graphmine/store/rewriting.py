@@ -55,9 +55,8 @@ def _make_next_store(folder: WorkspaceFolder) -> None:
             fresh.start()
             address = replace(old.address, uri=fresh.uri, after_failure=fresh.after_failure)
             with closing(Database(address, patience=60)) as new:
-                before = _state(old)
                 _copy(old, new)
-                if _state(old) != before or _state(new)[:2] != before[:2]:
+                if old.read("forget/count_all") != new.read("forget/count_all"):
                     raise FaultError(
                         "The graph was changed while it was being copied. Close other programs "
                         "that write to it, and run `graphmine forget` to finish."
@@ -70,11 +69,6 @@ def _make_next_store(folder: WorkspaceFolder) -> None:
     finally:
         fresh.stop()
         _remove(fresh.home)
-
-
-def _state(database: Database) -> tuple[int, int, int]:
-    (counts,), (last,) = database.read("forget/count_all"), database.read("forget/last_write")
-    return counts["nodes"], counts["edges"], last["transaction"]
 
 
 def _copy(old: Database, new: Database) -> None:

@@ -1,2 +1,0 @@
-// The last transaction that wrote anything.
-SHOW DATABASE neo4j YIELD lastCommittedTxn AS transaction
