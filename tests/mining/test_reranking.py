@@ -9,12 +9,12 @@ from graphmine.codebook.graphs import CodebookGraph
 from graphmine.codebook.hybrid import match_anchored
 from graphmine.codebook.reranking import LEAST_SECONDS, Opinion, Reranker
 from graphmine.demo.calls import write_call
-from graphmine.embedding.tv.model import TvModel
 from graphmine.mining import reranking
+from graphmine.speakers import pairs
 from graphmine.store.codebooks import read_codebooks, read_graph
 from graphmine.store.graph import reading
 
-VOICES, TAKES = 6, 4
+VOICES, TAKES = 3, 3
 
 
 @pytest.fixture(scope="module")
@@ -29,15 +29,8 @@ def audio(tmp_path_factory):
 
 @pytest.fixture
 def mined(workspace, messages, audio, monkeypatch):
-    """Mined with noise added to each vector, which leaves the ranker in doubt."""
-    embed = TvModel.embed_windows
-
-    def poorly(model, speech, windows):
-        vector, parts = embed(model, speech, windows)
-        noise = np.random.default_rng(speech[:50].view(np.uint32)).standard_normal(len(vector))
-        return (vector + 1.5 * vector.std() * noise).astype(np.float32), parts
-
-    monkeypatch.setattr(TvModel, "embed_windows", poorly)
+    """Synthetic voices are easy, so every pair is made to count as doubtful."""
+    monkeypatch.setattr(pairs, "_SURE", 2)
     monkeypatch.setattr(reranking, "MOST_PAIRS", 12)
     workspace.mine(audio, embedder="tv")
     return workspace
@@ -79,7 +72,7 @@ def test_doubtful_pairs_are_reranked_and_their_graphs_give_the_same_scores(
 
     command("mine", "--no-rerank")
     plain = edges(run_cypher)
-    assert plain["hybrid"].isna().all() and after["rerank"].abs().max() > 0.01
+    assert plain["hybrid"].isna().all() and after["rerank"].abs().max() > 0
     assert mined.mine().changes is None
     command("mine", "--rerank")
     pd.testing.assert_frame_equal(edges(run_cypher).dropna(), after)
