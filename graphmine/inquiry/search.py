@@ -30,7 +30,7 @@ def search(graph: Graph, path: Path, limit: int, feedback: Feedback) -> pd.DataF
         raise GraphmineError(f"{path} {problem}. Give one recording, or a file of vectors.")
     voices, vectors = (_read if is_vector_file(path) else _listen)(graph, path, feedback)
     index, examples = load_voices(graph)
-    speakers, cosines, chances = (table[:, :limit] for table in index.rank(vectors))
+    speakers, cosines, chances = index.rank(vectors, limit)
     found = questions.speakers_of(graph, examples[speakers.ravel()]).assign(
         row=np.repeat(np.arange(len(voices)), speakers.shape[1]),
         probability=chances.ravel(),

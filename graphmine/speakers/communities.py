@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
-Weights = NDArray[np.float64]
+Weights = NDArray
 
 _ROUNDS = 40
 

@@ -70,7 +70,7 @@ class VoiceIndex:
         space = Space(*(arrays[field.name] for field in fields(Space)))
         return cls(space, *(arrays[field.name] for field in fields(cls)[1:]))
 
-    def rank(self, vectors: NDArray) -> tuple[Labels, Floats, NDArray]:
+    def rank(self, vectors: NDArray, most: int = CANDIDATES) -> tuple[Labels, Floats, NDArray]:
         """Return each voice's likeliest speakers, their cosines and their probabilities.
 
         The probabilities suppose even odds that the voice is in the collection at all.
@@ -79,10 +79,8 @@ class VoiceIndex:
         log_odds = _packaged().log_odds(features.reshape(speakers.size, -1)).reshape(speakers.shape)
         probabilities = (1 + np.tanh(log_odds.astype(float) / 2)) / 2
         order = np.argsort(-log_odds, axis=1, kind="stable")
-        speakers, cosines, probabilities = (
-            np.take_along_axis(table, order, 1) for table in (speakers, cosines, probabilities)
-        )
-        return speakers, cosines, probabilities
+        best = np.arange(len(order))[:, None], order[:, :most]
+        return speakers[best], cosines[best], probabilities[best]
 
     def candidates(self, vectors: NDArray) -> Candidates:
         batches = [
