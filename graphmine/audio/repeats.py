@@ -18,7 +18,7 @@ _NEIGHBOURS = 6  # On each side, among the recordings that have a seed.
 _EVEN_ERRORS = 11.5  # Bits a frame that speak neither for nor against. Strangers differ in 15.5.
 _PAUSE_COST = 1.0  # A pause holds each line's own noise.
 _GIVE_UP = 80.0
-_CONVINCING = 260.0
+_CONVINCING = 500.0  # About two seconds. One voice can say a word twice in nearly the same way.
 _BLOCK = 2 * FRAMES_PER_SECOND
 _RELATED_ERRORS = 13.0  # Over a block: even a badly degraded copy stays below this.
 

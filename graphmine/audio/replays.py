@@ -17,7 +17,6 @@ from graphmine.audio.turns import joined, seconds, without
 
 LEAST_RECORDINGS = 4
 _OWN_SHARE, _OWN_FRAMES = 0.1, FRAMES_PER_SECOND  # With less of its own, a recording is a copy.
-_MARGIN_SECONDS = 0.1  # Codes near an edge are mixed with what is beyond it.
 _MAX_GAP_SECONDS = 1.0
 _NEWS_SECONDS = 0.5
 
@@ -72,9 +71,7 @@ def find_replays(
         old = turns_on(before, number)
         news = without(_turns(replayed[bounds[channel] : bounds[channel + 1]]), old)
         if seconds(news) >= _NEWS_SECONDS:
-            length = lengths[channel] / FRAMES_PER_SECOND
-            news = np.maximum(news + np.array([-1, 1]) * _MARGIN_SECONDS, 0)
-            turns = joined(np.vstack([old, news]), _MAX_GAP_SECONDS).clip(0, length + 0.1)
+            turns = joined(np.vstack([old, news]), _MAX_GAP_SECONDS)
             others_voices = [v for v in result.get(owner, before) if v.channel != number]
             result[owner] = [*others_voices, Voice(number, turns.round(2))]
     return result

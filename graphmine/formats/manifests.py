@@ -7,10 +7,11 @@ import gzip
 import json
 import os
 import re
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -117,7 +118,9 @@ def _recordings_in(item: Any) -> Iterator[dict[str, Any]]:
 def _from_recording(recording: dict[str, Any], path: Path) -> Entry:
     name, (first, *others) = str(recording["id"]), recording["sources"]
     name = name.encode(errors="backslashreplace").decode()
-    kind, source = first["type"], str(first["source"])
+    kind, source = first["type"], first["source"]
+    if kind in ("file", "command") and (not isinstance(source, str) or "\0" in source):
+        raise ValueError
     if others:
         return Entry(name, problem="it has a file for each channel. Join them: sox -M A B OUT.wav")
     if kind == "file":
@@ -177,7 +180,9 @@ def _listed(name: str, text: str, path: Path) -> Entry:
 def _locate(text: str, manifest: Path) -> Path | None:
     """A path starts at the list's folder, the current one, or the recipe's, which is above it."""
     own, *above = manifest.absolute().parents
-    for folder in (own, Path.cwd(), *above):
-        if os.path.isfile(file := os.path.abspath(folder / text)):  # noqa: PTH100, PTH113
+    # macOS spells accents in file names differently from other systems.
+    spellings = [text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
+    for folder, name in product((own, Path.cwd(), *above), dict.fromkeys(spellings)):
+        if os.path.isfile(file := os.path.abspath(folder / name)):  # noqa: PTH100, PTH113
             return Path(file)
     return None

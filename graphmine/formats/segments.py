@@ -15,7 +15,7 @@ class Segment(NamedTuple):
 
 
 def is_segments_file(path: Path) -> bool:
-    return (path.name == "segments" or path.suffix in (".seg", ".segments")) and path.is_file()
+    return f".{path.name}".lower().endswith((".seg", ".segments")) and path.is_file()
 
 
 def read_segments(path: Path) -> dict[str, Segment]:
