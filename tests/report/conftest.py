@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 import pytest
 
 
-@pytest.fixture(scope="package")
+# Playwright holds the thread's event loop, which later tests may need.
+@pytest.fixture(scope="module")
 def chromium():
     from playwright.sync_api import sync_playwright
 
