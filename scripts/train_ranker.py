@@ -9,10 +9,12 @@ import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import block_diag
 from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
@@ -35,7 +37,7 @@ Questions = list[tuple[Floats, NDArray[np.bool_]]]
 Lesson = tuple[Floats, NDArray[np.bool_], Floats]  # questions, answers and weights
 
 WEIGHT_OF_300 = 500  # questions' worth that a collection of 300 utterances counts for
-HIDDEN = 64, 32
+HIDDEN = 48, 24
 
 
 class Apprentice(Clustering):
@@ -97,21 +99,36 @@ def ask(
     return lessons
 
 
-def train_network(lessons: list[Lesson], epochs: int) -> Network:
+def train_network(lessons: list[Lesson], epochs: int, members: int = 1) -> Network:
+    """Train several networks and join them side by side: their mean errs less on odd input."""
     features, same, weight = map(np.concatenate, zip(*lessons, strict=True))
     low, high = np.quantile(features, [0.0002, 0.9998], axis=0).astype(np.float32)
     features = features.clip(low, high)
     mean, deviation = features.mean(axis=0), features.std(axis=0) + 1e-6
     features = (features - mean) / deviation
-    model = MLPClassifier(HIDDEN, alpha=0.01, batch_size=512, random_state=0, warm_start=True)
-    for rate, share in (4e-3, 0.6), (1e-3, 0.25), (2e-4, 0.15):
+    models = [
+        MLPClassifier(HIDDEN, alpha=0.01, batch_size=512, random_state=seed, warm_start=True)
+        for seed in range(members)
+    ]
+    for model, (rate, share) in product(models, [(4e-3, 0.6), (1e-3, 0.25), (2e-4, 0.15)]):
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):
             model.set_params(learning_rate_init=rate, max_iter=max(round(epochs * share), 1))
             model.fit(features, same, sample_weight=weight / weight.mean())
-    weights, biases = list(model.coefs_), list(model.intercepts_)
-    weights[0] = weights[0] / deviation[:, None]
-    biases[0] = biases[0] - mean @ weights[0]
-    return Network(low, high, weights, biases)
+    first, middle, last = zip(*(model.coefs_ for model in models), strict=True)
+    weights = [
+        np.hstack(first) / deviation[:, None],
+        block_diag(*middle),
+        np.vstack(last) / members,
+    ]
+    # Weights that have decayed to nothing would be subnormal numbers, which are slow.
+    weights = [np.where(np.abs(layer) > 1e-6, layer, 0) for layer in weights]
+    biases = [np.hstack(layer) for layer in zip(*(m.intercepts_ for m in models), strict=True)]
+    return Network(
+        low,
+        high,
+        weights,
+        [biases[0] - mean @ weights[0], biases[1], biases[2].mean(keepdims=True)],
+    )
 
 
 def train_scores(collections: Collections, seeds: range, ranker: Ranker) -> Ranker:
@@ -154,17 +171,16 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=PACKAGED)
     options = parser.parse_args()
     real = labelled_sets(options.shared, options.sets, "train")
-    # The TV model has learnt these very speakers, so its vectors of them would mislead.
-    collections = Collections([(s.vectors, s.speakers) for s in real if "tv" not in s.name])
+    collections = Collections([(s.vectors, s.speakers) for s in real])
     count = options.collections
     links = train_links(collections, count // 4)
     network = train_network(ask(collections.draw, range(count // 8), links, None), 8)
     lessons: list[Lesson] = []
-    for start, share, epochs in (count, 0.25, 15), (2 * count, 0.35, 15), (3 * count, 0.65, 30):
+    for start, share, members in (count, 0.25, 1), (2 * count, 0.35, 1), (3 * count, 0.75, 3):
         seeds = range(start, start + int(share * count))
         lessons += ask(collections.draw, seeds, links, network)
         lessons += ask(collections.draw_tiny, seeds, links, network)
-        network = train_network(lessons, epochs)
+        network = train_network(lessons, 10 + 4 * members, members)
     ranker = Ranker(links, network, links, links, ())
     ranker = train_scores(collections, range(4 * count, 9 * count // 2), ranker)
     plain = json.loads(json.dumps(ranker.to_dict()), parse_float=lambda x: float(f"{float(x):.6g}"))

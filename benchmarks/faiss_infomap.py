@@ -1,0 +1,22 @@
+"""The peer of `cluster` at scale: python -m benchmarks.faiss_infomap VECTORS.npz SPEAKERS.csv"""
+
+import sys
+
+import faiss
+import numpy as np
+
+from benchmarks.peers import centred, infomap
+
+NEIGHBOURS = 50
+FLOOR = 0.55  # its best on the simulated collections
+
+
+def main() -> None:
+    unit = centred(np.load(sys.argv[1])["vectors"])
+    cosines, indices = faiss.knn(unit, unit, NEIGHBOURS + 1, faiss.METRIC_INNER_PRODUCT)
+    labels = infomap(indices[:, 1:], cosines[:, 1:], FLOOR)
+    np.savetxt(sys.argv[2], labels, "%d", header="speaker", comments="")
+
+
+if __name__ == "__main__":
+    main()
