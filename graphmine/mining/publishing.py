@@ -58,7 +58,7 @@ def publish(
         changes = written.result()
     fresh = collection.next_utterance if resumed else mined
     numbers = utterances["number"].to_numpy()
-    answers.write_similar(graph, pairs, numbers, miner.touched_, fresh, feedback)
+    answers.write_similar(graph, pairs, numbers, miner.touched_, miner.labels_, fresh, feedback)
     reranking.store(feedback)
     update_communities(graph)
     graph.finish_run(

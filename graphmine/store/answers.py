@@ -21,6 +21,7 @@ def write_similar(
     pairs: "RankedPairs",
     numbers: NDArray,
     touched: NDArray,
+    speakers: NDArray,
     fresh: int,
     feedback: Feedback,
 ) -> None:
@@ -35,6 +36,8 @@ def write_similar(
     columns += [score[order].astype(float).round(6) for score in scores]
 
     def batches(query: str, rows: NDArray) -> Iterator[tuple[str, NDArray]]:
+        # A transaction is cheaper if its edges share their ends, as one speaker's do.
+        rows = rows[np.argsort(speakers[rows], kind="stable")]
         size = max(_EDGES_A_BATCH // max(np.diff(bounds).max(), 1), 1)
         return ((query, rows[start : start + size]) for start in range(0, len(rows), size))
 
