@@ -118,7 +118,7 @@ def _on_worker(job: Job, content: bytes, models: str, wanted: str) -> Embedded |
     worker = distributed.get_worker()
     if version("graphmine") != wanted:  # Its vectors might differ, unnoticed.
         raise GraphmineError(f"The worker {worker.address} needs graphmine {wanted}. Install it.")
-    plugin = worker.plugins[models]
+    plugin: Any = worker.plugins[models]
     with TemporaryDirectory(dir=worker.local_directory) as folder:
         copy = Path(folder, f"recording{job.source.path.suffix}")  # FFmpeg takes it as a hint.
         copy.write_bytes(content)

@@ -76,7 +76,8 @@ def _array(fields: dict[str, Any]) -> Any:
 
 def _embedded(job: Job, fields: dict[str, Any]) -> Embedded:
     def utterance(own: dict[str, Any]) -> Utterance:
-        return Utterance(**own | {"parts": tuple(map(utterance, own["parts"]))})
+        own["parts"] = tuple(map(utterance, own["parts"]))
+        return Utterance(**own)
 
     fields["source"], fields["remarks"] = job.source, tuple(fields["remarks"])
     fields["utterances"] = list(map(utterance, fields["utterances"]))

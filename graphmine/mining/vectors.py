@@ -12,7 +12,6 @@ from graphmine.errors import GraphmineError
 from graphmine.feedback import Feedback, counted, some
 from graphmine.formats.vectors import VectorSet
 from graphmine.scoring.backend import usable
-from graphmine.speakers.miner import MAX_DIMENSIONS
 from graphmine.store import cache, utterances
 from graphmine.store.graph import Graph
 from graphmine.store.schema import Extractor
@@ -78,8 +77,6 @@ def _extractor(graph: Graph, files: Mapping[Path, VectorSet]) -> Extractor:
     collection = graph.find_collection()
     own = collection.extractor if collection else next(iter(extractors.values()))
     for path, extractor in extractors.items():
-        if extractor.dimensions > MAX_DIMENSIONS:
-            raise GraphmineError(f"{path} has over {MAX_DIMENSIONS} dimensions, the limit.")
         own.require_same(extractor, str(path))
     return own
 

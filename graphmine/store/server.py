@@ -198,8 +198,8 @@ class LocalServer:
     def _begin_store(self) -> None:
         """Clear away what a killed first start left, and set the first password."""
         if self._unused_mark.exists():
-            for folder in filter(Path.is_dir, self._unused_mark.parent.iterdir()):
-                shutil.rmtree(folder)
+            for part in filter(Path.is_dir, self._unused_mark.parent.iterdir()):
+                shutil.rmtree(part)
         self._unused_mark.parent.mkdir(exist_ok=True)
         self._unused_mark.touch()
         if not self.password_file.exists():
