@@ -41,7 +41,9 @@ def test_odd_names_and_channels_give_distinct_ids_and_no_contact(workspace, tmp_
     assert recordings == {"Müller", "a.b", "mono_vocals", "x/1", "y/1"}
 
 
-def test_a_data_directory_gives_embed_and_mine_the_same_vectors(workspace, command, tmp_path):
+def test_a_data_directory_gives_embed_and_mine_the_same_vectors(
+    workspace, command, tmp_path, run_cypher
+):
     write_call(tmp_path / "call.wav", (0, 1), 0, seconds=4)
     clip = save(tmp_path / "clip.wav", says(0, 1))
     (tmp_path / "wav.scp").write_text(f"call call.wav\nclip cat {clip} |\n")
@@ -49,6 +51,6 @@ def test_a_data_directory_gives_embed_and_mine_the_same_vectors(workspace, comma
     command("mine", tmp_path, "--allow-pipes")
     command("embed", tmp_path, "--allow-pipes", "--embedder", "tv", "-o", tmp_path / "v.npz")
     written = read_vectors(tmp_path / "v.npz")
-    rows = workspace.query("MATCH (u:Utterance) RETURN u.id, u.vector ORDER BY u.id")
-    assert rows["u.id"].tolist() == written.ids == ["call#1", "call#2", "clip"]
-    assert b"".join(rows["u.vector"]) == written.vectors.tobytes()
+    rows = run_cypher("MATCH (u:Utterance) RETURN u.id, u.vector ORDER BY u.id")
+    assert [row["u.id"] for row in rows] == written.ids == ["call#1", "call#2", "clip"]
+    assert b"".join(row["u.vector"] for row in rows) == written.vectors.tobytes()
