@@ -27,7 +27,8 @@ def test_log_in_see_the_network_and_run_a_saved_query(page, workspace, calls, co
 
     nodes = page.locator("g.node")
     expect(nodes).to_have_count(5)
-    assert set(nodes.all_text_contents()) == {"<b>x</b>", *(calls[who] for who in "bcde")}
+    captions = {caption.strip() for caption in nodes.all_text_contents()}
+    assert captions == {"<b>x</b>", *(calls[who] for who in "bcde")}
     expect(nodes.first.locator(".b-outline")).to_have_attribute("fill", "#2F6FB5")
     expect(page.locator("summary b")).to_have_text(list(saved_queries()))
 
