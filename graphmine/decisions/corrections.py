@@ -101,6 +101,10 @@ class Corrections:
                 f"{after.set_aside[later]}. Undo {later} first."
             )
         store.mark_undone(self.graph, last.number)
+        if last.ids:
+            # Otherwise the retired id would go on leading to the other person.
+            sides = ([one.number for one in before.utterances(side)] for side in last.sides)
+            store.revive_speakers(self.graph, dict(zip(last.ids, sides, strict=True)))
         if last.kind == "enrol":
             samples = before.utterances(anchor for side in last.sides[1:] for anchor in side)
             unused = [one.recording for one in samples if one.number not in after.person]
@@ -122,6 +126,8 @@ class Corrections:
         """Store a decision and bring the answers in line with it, unless it contradicts others."""
         anchors = [[one.anchor for one in side] for side in sides]
         decision = Decision(store.next_number(self.graph), kind, anchors, person, role, former)
+        if kind == "merge":
+            decision = replace(decision, ids=[f"S{side[0].speaker}" for side in sides])
         standing = self.check(decision)
         store.add_decision(self.graph, decision)
         if kind in ("split", "enrol"):

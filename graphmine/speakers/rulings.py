@@ -39,6 +39,8 @@ class Decision(Generic[Member]):
     """None leaves the role as it is, and an empty one takes it away."""
     former: str | None = None
     """The name that `person` replaces."""
+    ids: list[str] | None = None
+    """The id that each side of a merge had."""
     made_at: int | None = None
     undone: bool = False
 

@@ -40,7 +40,9 @@ def next_number(graph: Graph) -> int:
 
 
 def add_decision(graph: Graph, decision: Decision[Anchor]) -> None:
-    properties = {key: getattr(decision, key) for key in ("kind", "person", "role", "former")}
+    properties = {
+        key: getattr(decision, key) for key in ("kind", "person", "role", "former", "ids")
+    }
     graph.begin_run()
     graph.database.write(
         "decisions/add", number=decision.number, facts=properties | {"sides": pack(decision.sides)}
@@ -124,3 +126,9 @@ def swap_vectors(graph: Graph, extractor: Extractor, vectors: Mapping[int, NDArr
 
 def adopt_enrolled(graph: Graph, hashes: Iterable[str]) -> None:
     graph.database.write_batches("decisions/adopt_enrolled", list(hashes))
+
+
+def revive_speakers(graph: Graph, utterances: Mapping[str, Sequence[int]]) -> None:
+    """Give each id, if it is retired, back to these numbered utterances. A run must follow."""
+    graph.begin_writing()
+    graph.database.write("decisions/revive", rows=[row for row in utterances.items() if row[1]])

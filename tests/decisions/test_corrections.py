@@ -74,7 +74,7 @@ def test_undo_takes_each_decision_back(mined, who):
         mined.undo(4)
     for _ in range(4):
         mined.undo()
-    assert b_cubed(first, who()[first.index]).f == 1
+    assert who().equals(first)
     assert who("name")["a4"] == "Ann"
     assert mined.decisions()["state"].tolist() == ["in force"] + ["undone"] * 4
     mined.undo()
