@@ -20,6 +20,7 @@ from graphmine.scoring.measures import b_cubed, cllr, eer, min_cllr
 from graphmine.scoring.trials import Pairs
 from graphmine.speakers.ranker import Ranker
 
+RARE_DRAWS = 10  # One has only about 160 targets, so the table gives the mean.
 FLOOR = 0.01  # An EER below one error in 10,000 targets counts as that, so that ratios exist.
 
 
@@ -28,13 +29,13 @@ def eval_sets(shared: Path, folder: Path) -> Iterator[LabelledSet]:
     for one in labelled_sets(shared, folder, "eval"):
         yield one
         if one.name in {"phone", "clean"}:
-            yield rarely_heard(one)
+            yield from (rarely_heard(one, seed) for seed in range(RARE_DRAWS))
     yield load_set(shared, "digits")
 
 
-def rarely_heard(whole: LabelledSet) -> LabelledSet:
+def rarely_heard(whole: LabelledSet, seed: int) -> LabelledSet:
     """Keep one or two utterances of nine speakers in ten, and up to six of the tenth."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(seed)
     rows = [
         rng.permutation(np.flatnonzero(whole.speakers == speaker))[:cap]
         for speaker in np.unique(whole.speakers)
@@ -90,20 +91,22 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("sets", type=Path)
     options = parser.parse_args()
-    ranks, clusters, assigned = {}, {}, []
+    names, ranks, clusters, assigned = [], [], [], []
     for one in eval_sets(options.shared, options.sets):
         miner = SpeakerMiner().fit(one.vectors)
-        ranks[one.name], clusters[one.name] = ranking(one), clustering(one, miner)
+        names.append(one.name)
+        ranks.append(ranking(one))
+        clusters.append(clustering(one, miner))
         assigned.append(assignments(one, miner))
 
-    eers = pd.DataFrame(ranks).T
+    eers = pd.DataFrame(ranks, names).groupby(level=0, sort=False).mean()
     print("EER %", eers.round(3).to_string(na_rep=""), sep="\n")
     eers = eers.drop("digits").clip(FLOOR)
     pairwise = eers[["cosine", "S-norm", "AS-norm"]].min(axis=1)
     print(f"Against the best pairwise peer: {gmean(eers['graph'] / pairwise):.2f}")
     print(f"Against neighbour averaging: {gmean(eers['graph'] / eers['averaging']):.2f}")
 
-    fs = pd.DataFrame(clusters).T
+    fs = pd.DataFrame(clusters, names).groupby(level=0, sort=False).mean()
     print("\nB-cubed F", fs.round(3).to_string(), sep="\n")
     fs = fs.drop("digits")
     ratio = (1 - fs["F"]) / (1 - fs[["AHC", "Infomap"]].max(axis=1))

@@ -43,7 +43,8 @@ def _cut(graph: Graph, chosen: pd.DataFrame, feedback: Feedback) -> dict[str, by
         feedback.say("The workspace has vectors and no audio, so the report has no clips.")
     recordings = read_recordings(graph).set_index("id")
     by_recording = chosen.groupby("recording")
-    clips, missing = {}, []
+    clips: dict = {}
+    missing = []
     for id, rows in feedback.progress(by_recording, "recordings", by_recording.ngroups):
         file, digest = recordings.loc[id, ["file", "hash"]]
         try:

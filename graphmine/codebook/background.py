@@ -66,8 +66,8 @@ class Background:
     def codebook(self, statistics: Floats) -> NDArray[np.float16]:
         """Half precision is what gets stored, so every score is computed from it too."""
         offset = (self._adapted(statistics) - self.centre).ravel()
-        offset = unit(offset - self.nuisance.T @ (self.nuisance @ offset))
-        spread = SPREAD * np.sqrt(offset.size) * offset.reshape(self.centre.shape)
+        direction = unit(offset - self.nuisance.T @ (self.nuisance @ offset))
+        spread = SPREAD * np.sqrt(offset.size) * direction.reshape(self.centre.shape)
         return (self.centre + spread).astype(np.float16)
 
     def directions(self, codebooks: Words) -> Vectors:

@@ -47,7 +47,7 @@ def affine_map(source: Words, target: Words) -> NDArray[np.float64]:
 
     With fewer pairs than features + 1 there are many, and this is the one of least norm.
     """
-    return np.linalg.lstsq(_extended(source), target)[0]
+    return np.linalg.lstsq(_extended(source), target)[0].astype(np.float64)
 
 
 def distortion(words: Words, reference: Words) -> float:

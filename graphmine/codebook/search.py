@@ -109,7 +109,7 @@ def _bit(place: int) -> np.uint64:
 
 @numba.njit(cache=True, forceinline=True)
 def _count(
-    planes: Bits, carry: Bits, first: Bits, second: Bits, u: int, v: int, down: Bits
+    planes: Bits, carry: Bits, first: Bits, second: Bits, u: int, v: int, down: np.uint64
 ) -> None:
     """Count one clash more, or with `down` one fewer, for every pair at odds with (u, v)."""
     n = len(first)

@@ -115,7 +115,8 @@ def score_pairs(
         others = (other for other in cohort if other is not own)
         values = [score(own, other) if is_enrol else score(other, own) for other in others]
         moments.append((np.mean(values), np.std(values) or 1))
-    return snorm(scores, *places.reshape(-1, 2).T, CohortStatistics(*np.transpose(moments)))
+    first, second = places.reshape(-1, 2).T
+    return snorm(scores, first, second, CohortStatistics(*np.array(moments).T)).astype(np.float64)
 
 
 def _check_size(size: int, sizes: Sequence[int], what: str) -> None:

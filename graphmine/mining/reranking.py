@@ -38,9 +38,11 @@ class Reranking:
         chosen, pairs = chosen[whole], pairs[:, whole]
         if not len(chosen):
             return scores
+        one, other = np.searchsorted(numbers, pairs)
         opinion = Opinion.of(
             np.array([stored[number] for number in numbers]),
-            *np.searchsorted(numbers, pairs),
+            one,
+            other,
             cohort=np.flatnonzero(np.isin(numbers, cohort)),
         )
         changes = Reranker.packaged().changes(opinion, scores[chosen])

@@ -34,10 +34,11 @@ def plot_pairing(
         for edges, shade, weight in ((~common, "0.88", 0.6), (common, colour, 1.1)):
             lines = list(place[graph.edges[edges]])
             axes.add_collection(LineCollection(lines, colors=shade, linewidths=weight))
-        axes.scatter(*place[~paired].T, s=25, color="white", edgecolors="0.6", zorder=3)
+        xs, ys = place.T
+        axes.scatter(xs[~paired], ys[~paired], s=25, color="white", edgecolors="0.6", zorder=3)
         label = plain_text(names[side])
-        dots = axes.scatter(*place[paired].T, s=130, color=colour, zorder=4)
-        figure.legend([dots], [label], loc=f"outside lower {('left', 'right')[side]}")
+        dots = axes.scatter(xs[paired], ys[paired], s=130, color=colour, zorder=4)
+        figure.legend([dots], [label], loc="outside lower right" if side else "outside lower left")
         for number, vertex in enumerate(match.pairs[:, side], 1):
             x, y = place[vertex]
             axes.text(x, y, str(number), color="white", size=7, ha="center", va="center", zorder=5)

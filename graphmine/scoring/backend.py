@@ -23,7 +23,7 @@ def unit(vectors: ArrayLike) -> Vectors:
     """Scale each row to length one. A zero row stays zero."""
     rows = np.asarray(vectors, np.float32)
     lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows, dtype=np.float64))[..., None]
-    return rows / np.where(lengths > 0, lengths, 1).astype(np.float32)
+    return np.divide(rows, np.where(lengths > 0, lengths, 1).astype(np.float32))
 
 
 def centred(vectors: ArrayLike, reference: ArrayLike | None = None) -> Vectors:

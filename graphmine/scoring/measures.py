@@ -107,6 +107,6 @@ def _sizes(found: ArrayLike, truth: ArrayLike) -> list[NDArray[np.intp]]:
     return [np.bincount(labels)[labels] for labels in (both, ours, theirs)]
 
 
-def _agreement(precision: float, recall: float) -> Agreement:
+def _agreement(precision: float | np.floating, recall: float | np.floating) -> Agreement:
     f = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
     return Agreement(float(precision), float(recall), float(f))

@@ -54,9 +54,8 @@ class Space:
         unit -= mean
         unit *= np.sqrt(weights)[:, None]
         neutral = _COHORT_PRIOR * _NEUTRAL_SPREAD**2 * np.eye(raw.shape[1], dtype=np.float32)
-        return cls(
-            origin, projection, mean, (unit.T @ unit + neutral) / np.float32(voices + _COHORT_PRIOR)
-        )
+        covariance = (unit.T @ unit + neutral) / (voices + _COHORT_PRIOR)
+        return cls(origin, projection, mean, covariance.astype(np.float32))
 
     def place(self, raw: Floats) -> Points:
         return self.locate(raw, _project(raw, self.origin, self.projection))

@@ -115,10 +115,11 @@ def analyse(
 
     # Each pass finds speakers enough to fit the next one's space. The smallest keeps a voice that
     # fills the collection from being taken for its centre.
-    space = None
-    for size in (_GLANCE, _SAMPLE) if len(raw) > 2 * _GLANCE else (_SAMPLE,):
-        sample = sample_rows(len(raw), size)
-        rough = begin(raw[sample], space or Space.fit(raw[sample]), constraints.take(sample))
+    sizes = (_GLANCE, _SAMPLE) if len(raw) > 2 * _GLANCE else (_SAMPLE,)
+    samples = [sample_rows(len(raw), size) for size in sizes]
+    space = Space.fit(raw[samples[0]])
+    for sample in samples:
+        rough = begin(raw[sample], space, constraints.take(sample))
         space = Space.fit(raw[sample], rough.clustering.labels)
     found = begin(raw, space, constraints)
     found.clustering.settle()

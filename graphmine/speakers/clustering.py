@@ -219,8 +219,8 @@ class Clustering:
         size, _, _, mean, spread, mass = (
             np.bincount(self.labels, column).astype(np.float32) for column in self._alone
         )
-        energies = (np.einsum("ij,ij->i", view, view) for view in (sums, raw_sums))
-        return Groups(size, *energies, mean, spread, mass)
+        energy, raw_energy = (np.einsum("ij,ij->i", view, view) for view in (sums, raw_sums))
+        return Groups(size, energy, raw_energy, mean, spread, mass)
 
     def _rivals(self, graph: csr_array, sums: Floats, groups: Groups) -> tuple[Rivals, tuple]:
         edges = graph.tocoo()

@@ -80,8 +80,8 @@ class Constraints:
         free = free[np.argsort(-entries.data[free], kind="stable")]
         fixed = np.flatnonzero(self.pinned | (np.diff(chances.indptr) == 0))
         chosen = chances.shape[1] + np.arange(len(labels))
-        wishes = np.append(fixed, row[free]), np.append(labels[fixed], group[free])
-        _take_seats(*(wish.astype(np.int64) for wish in wishes), *_rows(self.apart)[:2], chosen)
+        rows, groups = np.append(fixed, row[free]), np.append(labels[fixed], group[free])
+        _take_seats(rows, groups.astype(np.int64), *_rows(self.apart)[:2], chosen)
         return compact(chosen)
 
 

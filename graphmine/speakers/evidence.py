@@ -1,6 +1,6 @@
 """What is known of two groups of utterances when asking whether they are one speaker."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -21,8 +21,8 @@ class Groups(NamedTuple):
     spread: Floats
     mass: Floats  # link probabilities
 
-    def take(self, rows: Labels) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: Labels | slice) -> "Groups":
+        return Groups._make(column[rows] for column in self)
 
 
 class Rivals(NamedTuple):
@@ -33,8 +33,8 @@ class Rivals(NamedTuple):
     background: Floats
     best_size: Floats
 
-    def take(self, rows: Labels) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: Labels | slice) -> "Rivals":
+        return Rivals._make(column[rows] for column in self)
 
 
 class Ties(NamedTuple):
@@ -44,8 +44,8 @@ class Ties(NamedTuple):
     raw_dot: Floats
     mass: Floats
 
-    def take(self, rows: Labels) -> Self:
-        return self._make(column[rows] for column in self)
+    def take(self, rows: Labels | slice) -> "Ties":
+        return Ties._make(column[rows] for column in self)
 
 
 class Context(NamedTuple):
@@ -69,7 +69,7 @@ class Context(NamedTuple):
     rival_lead: float
 
 
-def centroid_cosine(dot: Floats, energy: Floats, other_energy: Floats) -> Floats:
+def centroid_cosine(dot: Floats, energy: Floats | np.float32, other_energy: Floats) -> Floats:
     return dot / np.sqrt(np.maximum(energy * other_energy, 1e-6))
 
 

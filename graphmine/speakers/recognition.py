@@ -25,7 +25,7 @@ def features_alone(space: Space, background: Points, enrol: Floats, test: Floats
     around = unit_length(near @ background.unit)
     # How likely the nearest neighbours are the speaker's own, and not just like them.
     known = np.clip(standard[:, 0] / 2 - 1.5, 0, 1)
-    averaged = unit_length(points.unit + known[:, None] * around)
+    averaged = unit_length((points.unit + known[:, None] * around).astype(np.float32))
 
     def dots(vectors: Floats) -> Floats:
         return pair_dots(vectors, vectors, first, second)

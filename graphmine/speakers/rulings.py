@@ -181,7 +181,8 @@ class Rulings:
         if decision.kind in ("enrol", "assign"):
             self.settled.update(member for side in sides[1:] for member in side)
         if decision.kind == "merge":
-            self.settled.update(min(sides[::-1], key=len))
+            smaller = min(sides[::-1], key=len)
+            self.settled.update(smaller)
         self.vouched |= self.settled
         if decision.kind != "apart":
             self.holders.update(sides[0])

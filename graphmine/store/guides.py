@@ -43,7 +43,7 @@ def given_properties(voices: Sequence[Voice]) -> dict[str, Any]:
 
 def replay_properties(voices: Sequence[Voice]) -> dict[str, Any]:
     rows = [(voice.channel, *turn) for voice in voices for turn in voice.turns.tolist()]
-    columns = list(map(list, zip(*sorted(rows), strict=True))) or [None] * 3
+    columns: list[Any] = list(map(list, zip(*sorted(rows), strict=True))) if rows else [None] * 3
     return dict(
         zip(("replayed_channels", "replayed_starts", "replayed_ends"), columns, strict=True)
     )
