@@ -1,5 +1,6 @@
 """A connection to Neo4j that runs the queries in cypher/ and fails in plain words."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,9 @@ from graphmine.errors import FaultError, GraphmineError
 from graphmine.store.queries import cypher
 
 Row = dict[str, Any]
+
+# Otherwise Python prints each of the driver's retries before our one message.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 # A database that could not write its log, as on a full disk, stays closed until it is restarted.
 _FAILED = ("Neo.DatabaseError.Transaction.", "Neo.TransientError.General.DatabaseUnavailable")
