@@ -34,5 +34,7 @@ def find_doubts(found: Analysis | None, rows: NDArray[np.int64]) -> Doubts:
     surest = by_fit[np.unique(labels[by_fit], return_index=True)[1]]
     rival, rival_fit = np.full(len(labels), -1), np.zeros(len(labels))
     rival[row[best]], rival_fit[row[best]] = rows[surest[group[best]]], chances.data[best]
+    # An utterance that fits two speakers well is only one of them.
+    rival_fit /= np.maximum(rival_fit + np.where(np.bincount(labels)[labels] > 1, fit, 0), 1)
     near = clustering.near
     return Doubts(rows[near], fit[near].astype(float), rival[near], rival_fit[near])

@@ -47,13 +47,15 @@ def run_query(
                 "That query has LOAD CSV or a plug-in's procedure, which can open a file or a URL. "
                 "Add --external to let it."
             )
-        result = session.run(text, dict(parameters))
-        rows = [[_plain(value) for value in record] for record in islice(result, MAX_ROWS)]
-        if result.peek():
-            raise GraphmineError(
-                f"That query gives over {MAX_ROWS:,} rows, the limit. Add LIMIT, or use `export`."
-            )
-        return pd.DataFrame(rows, columns=list(result.keys()))
+        # In a transaction of its own, a refused query is rolled back.
+        with session.begin_transaction() as transaction:
+            result = transaction.run(text, dict(parameters))
+            rows = [[_plain(value) for value in record] for record in islice(result, MAX_ROWS)]
+            if result.peek():
+                raise GraphmineError(
+                    f"That query gives over {MAX_ROWS:,} rows, the limit. Add LIMIT, or use `export`."
+                )
+            return pd.DataFrame(rows, columns=list(result.keys()))
 
 
 def _reaches_out(plan: dict[str, Any]) -> bool:

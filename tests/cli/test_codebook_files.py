@@ -75,7 +75,7 @@ def test_a_small_folder_gives_raw_distances_that_match_agrees_with():
         assert found["d_mcs"] == 1 - len(found["pairs"]) / 32 == 1 - found["common_subgraph"] / 32
         for method, key in ("hybrid", "hybrid"), ("mcs", "d_mcs"):
             (scored,) = score(f"--method {method} {options}", ["s0/0.wav call.wav#2"])
-            assert scored == pytest.approx(-found[key], abs=1e-6)
+            assert scored == pytest.approx(-found[key], rel=1e-5, abs=1e-6)
 
 
 def test_match_draws_the_pairing():

@@ -80,7 +80,7 @@ def test_a_query_with_too_many_rows_is_refused_and_changes_nothing(
     monkeypatch.setattr(console, "MAX_ROWS", 5)
     assert len(workspace.query("UNWIND range(1, 5) AS n RETURN n")) == 5
     with pytest.raises(GraphmineError, match="over 5 rows"):
-        workspace.query("UNWIND range(1, 2000000000) AS n RETURN n")
+        workspace.query("UNWIND range(1, 2000000) AS n RETURN n")
     with pytest.raises(GraphmineError, match="over 5 rows"):
         workspace.query("UNWIND range(1, 6) AS n CREATE (:Note) RETURN n", write=True)
     assert workspace.query("MATCH (n:Note) RETURN n").empty

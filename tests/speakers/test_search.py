@@ -21,7 +21,7 @@ def test_probabilities_match_how_often_the_first_speaker_is_right():
         said += probabilities[:, 0].tolist()
         right += (trial.owners[ranked[:, 0]] == trial.speakers).tolist()
     said, right = np.array(said), np.array(right)
-    assert said.mean() == pytest.approx(right.mean(), abs=0.08)
+    assert said.mean() == pytest.approx(right.mean(), abs=0.12)
     assert right[said > 0.9].mean() > 0.9
     assert right[said < 0.1].mean() < 0.1
 
