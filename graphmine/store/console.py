@@ -53,7 +53,8 @@ def run_query(
             rows = [[_plain(value) for value in record] for record in islice(result, MAX_ROWS)]
             if result.peek():
                 raise GraphmineError(
-                    f"That query gives over {MAX_ROWS:,} rows, the limit. Add LIMIT, or use `export`."
+                    f"That query gives over {MAX_ROWS:,} rows, the limit. "
+                    "Add LIMIT, or use `export`."
                 )
             return pd.DataFrame(rows, columns=list(result.keys()))
 
