@@ -1,7 +1,7 @@
 """Repeat callers in a SIMULATED call centre, beside peers that are tuned with the answers.
 
 python -m benchmarks.call_centre SHARED SETS. The vectors are Gaussian, with the covariances that
-CAM++ gives the `eval` speakers. Average-link AHC on them needs 10 GB.
+CAM++ gives the `eval` calls. Average-link AHC on them needs 10 GB.
 """
 
 import argparse
@@ -44,7 +44,7 @@ def main() -> None:
     parser.add_argument("sets", type=Path)
     options = parser.parse_args()
     for real in labelled_sets(options.shared, options.sets, "eval"):
-        if real.name not in {"calls", "clean"}:
+        if real.name != "calls":
             continue
         rng = np.random.default_rng(0)
         sizes = np.r_[[CALLS_EACH] * AGENTS, [1] * ONCE, rng.integers(3, 8, REPEATING)]

@@ -19,9 +19,6 @@ from graphmine.embedding.journal import Journal
 from graphmine.embedding.tv.model import TvModel
 from graphmine.formats.vectors import VectorSet, write_vectors
 
-# Servers that are killed every few seconds never repay Java's optimising compiler.
-os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
-
 # Commands are forked with their imports done, so that a random moment falls in their work.
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, "graphmine.mining.run"])

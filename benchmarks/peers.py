@@ -42,8 +42,18 @@ def averaging_eer(vectors: Floats, trials: Pairs) -> float:
 
 def ahc(vectors: Floats) -> Iterator[Labels]:
     """Average-link clustering on centred cosines, at each threshold."""
-    tree = linkage(centred(vectors), "average", "cosine")
+    tree = linkage(_cosine_distances(centred(vectors)), "average")
     return (fcluster(tree, cut, "distance") for cut in np.arange(0.1, 1.0, 0.01))
+
+
+def _cosine_distances(unit: Floats) -> NDArray[np.float64]:
+    """What `pdist` gives, by matrix products, which are many times faster."""
+    distances, place = np.empty(len(unit) * (len(unit) - 1) // 2), 0
+    for top in range(0, len(unit), 512):
+        for row, scores in enumerate(np.maximum(1 - unit[top : top + 512] @ unit[top:].T, 0), 1):
+            distances[place : place + len(scores) - row] = scores[row:]
+            place += len(scores) - row
+    return distances
 
 
 def infomaps(vectors: Floats) -> Iterator[Labels]:

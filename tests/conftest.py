@@ -8,9 +8,6 @@ from contextlib import closing
 
 import pytest
 
-# The tests' servers live too briefly to repay Java's optimising compiler.
-os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
-
 
 @pytest.fixture(scope="session")
 def server_address(tmp_path_factory):

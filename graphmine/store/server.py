@@ -30,6 +30,8 @@ _FULL_BYTES = 16 << 20
 
 _JVM_OPTIONS = (
     "-Xmx2g",
+    # The optimising compiler took over a third of a run's server time, from cores that embed.
+    "-XX:TieredStopAtLevel=1",
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
@@ -213,15 +215,8 @@ class LocalServer:
             # In a file, the password stays out of the list of processes.
             arguments = Path(folder, "arguments")
             arguments.write_text(f"dbms set-initial-password {self.password}", encoding="utf-8")
-            java, *options = self._java
             tool = subprocess.run(
-                [
-                    java,
-                    "-XX:TieredStopAtLevel=1",
-                    *options,
-                    "org.neo4j.cli.AdminTool",
-                    "@arguments",
-                ],
+                [*self._java, "org.neo4j.cli.AdminTool", "@arguments"],
                 cwd=folder,
                 env=self._environment(),
                 stdout=log,
