@@ -1,5 +1,7 @@
 """The `graphmine` command: gathers the commands and turns a failure into one message."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -40,6 +42,9 @@ app.add_typer(training.app, name="train")
 
 
 def main() -> None:
+    # Collecting among the libraries' objects, at import and at exit, is a third of a question.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="graphmine")
     except (GraphmineError, OSError) as error:
