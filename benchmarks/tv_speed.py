@@ -2,13 +2,14 @@
 
 uv venv peers
 uv pip install -p peers bob.learn.em matplotlib pyyaml soundfile tqdm
-    uv pip install -p peers "setuptools<80" "scikit-learn<1.6" "pandas<2.3" "numpy<2"
+uv pip install -p peers "setuptools<80" "scikit-learn<1.6" "pandas<2.3" "numpy<2"
 uv pip install -p peers --no-deps sidekit
 python -m benchmarks.tv_speed SHARED peers/bin/python
 """
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import time
@@ -56,7 +57,7 @@ def main() -> None:
     parser.add_argument("peer_python")
     parser.add_argument("--gaussians", type=int, default=256)
     parser.add_argument("--rank", type=int, default=100)
-    parser.add_argument("--segments", type=int, default=300)
+    parser.add_argument("--segments", type=int, default=100)
     parser.add_argument("--no-embed", action="store_true")
     args = parser.parse_args()
     folder = args.shared / "data" / "speech"
@@ -86,7 +87,10 @@ def main() -> None:
         )
         for peer in ("sidekit", "bob"):
             command = [args.peer_python, Path(__file__).with_name("tv_peers.py"), peer, job]
-            show(peer, json.loads(subprocess.check_output(command).splitlines()[-1]))
+            # Their small matrices can be slower on several threads, so each stage gets its best.
+            settings = os.environ, os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+            runs = [subprocess.check_output(command, env=env).splitlines()[-1] for env in settings]
+            show(peer, np.min(list(map(json.loads, runs)), axis=0).tolist())
         if not args.no_embed:
             start = time.perf_counter()
             options = ["--embedder", "tv", "-o", Path(scratch, "vectors.npz")]

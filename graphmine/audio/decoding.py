@@ -114,11 +114,14 @@ class Sound:
                         f"{self.channels} channels at {self.rate} Hz; the limits are "
                         f"{MAX_CHANNELS} channels and {RATES[0]} to {RATES[-1]} Hz"
                     )
-            converter = av.AudioResampler("flt", layout, self.rate, frame_size=_BLOCK_FRAMES)
+            # For one channel the two are the same, and most codecs then need no conversion.
+            converter = av.AudioResampler("flt" if self.channels > 1 else "fltp", layout, self.rate)
             for frame in chain(_gathered(chain([first], run)), [None]):
                 for converted in converter.resample(frame):
                     block = converted.to_ndarray().reshape(-1, self.channels)
-                    yield np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))
+                    if not -_LOUDEST <= block.min() <= block.max() <= _LOUDEST:
+                        block = np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))
+                    yield block
 
 
 def resample(samples: Samples, rate: int, new_rate: int) -> Samples:

@@ -97,4 +97,6 @@ def read_speech(path: Path, sample_rate: int) -> list[Samples]:
 
 
 def _levelled(speech: Samples) -> Samples:
-    return (speech - speech.mean()) * np.float32(_LEVEL / max(float(speech.std()), 1e-12))
+    speech = speech - speech.mean()
+    speech *= np.float32(_LEVEL / max(float(speech @ speech / len(speech)) ** 0.5, 1e-12))
+    return speech

@@ -32,12 +32,19 @@ def log_mel(
     taper = taper.astype(np.float32)
     frames = sliding_window_view(samples, length)[::hop]
     energies = np.empty((len(frames), bins), np.float32)
+    # Frames overlap, so the samples are emphasised once. Each frame's mean comes off afterwards.
+    emphasised = samples.copy()
+    emphasised[1:] -= _PREEMPHASIS * samples[:-1]
+    sharp = sliding_window_view(emphasised, length)[::hop]
+    padded = np.zeros((min(len(frames), _FRAMES_AT_ONCE), size), np.float32)
     for start in range(0, len(frames), _FRAMES_AT_ONCE):
         rows = slice(start, start + _FRAMES_AT_ONCE)
-        block = frames[rows] - frames[rows].mean(axis=1, keepdims=True)
-        block[:, 1:] -= _PREEMPHASIS * block[:, :-1]
-        block[:, 0] *= 1 - _PREEMPHASIS
-        power = np.square(np.abs(fft.rfft(block * taper, size)))
+        means = np.einsum("ij->i", frames[rows]) / np.float32(length)
+        block = padded[: len(means), :length]
+        np.subtract(sharp[rows], (1 - _PREEMPHASIS) * means[:, None], out=block)
+        block[:, 0] = (1 - _PREEMPHASIS) * (frames[rows, 0] - means)
+        block *= taper
+        power = np.square(np.abs(fft.rfft(padded[: len(means)])))
         energies[rows] = power @ _triangles(rate, size, bins, low, high or rate / 2)
     return np.log(np.maximum(energies, np.finfo(np.float32).eps))
 

@@ -14,7 +14,6 @@ import numpy as np
 from graphmine.audio.sources import content_hash
 from graphmine.embedding.recordings import Embedded, Job, Refused
 from graphmine.embedding.voices import Utterance
-from graphmine.formats.files import replacing
 
 
 class Journal:
@@ -46,8 +45,8 @@ class Journal:
         if isinstance(result, Embedded):
             text = _text({**vars(result), "source": None})
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with replacing(entry) as scratch:
-                scratch.write_bytes(_digest(text) + b"\n" + text)
+            # The digest tells an entry that a kill cut short, so it needs no scratch file.
+            entry.write_bytes(_digest(text) + b"\n" + text)
         return result
 
 

@@ -18,12 +18,15 @@ from graphmine.embedding.embedder import Coder, Embedder
 from graphmine.embedding.voices import Listener, Utterance
 
 if TYPE_CHECKING:
+    from graphmine.embedding.cluster import Cluster
     from graphmine.embedding.journal import Journal
+    from graphmine.embedding.workers import Workers
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 _MAX_THREADS = 16
+_FILES_A_PROCESS = 40  # Fewer are done before a process would have paid for its start.
 
 
 @dataclass(frozen=True)
@@ -77,21 +80,25 @@ def embed_recordings(
     A `journal` keeps each result as it is made. A `scheduler`'s Dask workers are sent the audio.
     """
     threads = min(cpu_count(), _MAX_THREADS)
-    jobs = (Job(s, (given or {}).get(s, ()), (left_out or {}).get(s, ())) for s in sources)
+    jobs = [Job(s, (given or {}).get(s, ()), (left_out or {}).get(s, ())) for s in sources]
     # The model has a pool of its own, so that the pieces of one long file use every core too.
     model, models = ThreadPoolExecutor(threads), name_models(embedder, coder)
     mapper = partial(in_order, model, ahead=threads)
-    cluster = None
+    workers: Cluster | Workers | None = None
 
     def embed(job: Job) -> Embedded | Refused:
-        return (cluster and cluster.embed(job)) or embed_file(job, embedder, coder, mapper)
+        return (workers and workers.embed(job)) or embed_file(job, embedder, coder, mapper)
 
     with threadpool_limits(1, "blas"), ExitStack() as opened:
         if scheduler:
             from graphmine.embedding.cluster import joined  # Late: Dask is optional.
 
-            cluster = opened.enter_context(joined(scheduler, embedder, coder))
-        width = cluster.width if cluster else threads
+            workers = opened.enter_context(joined(scheduler, embedder, coder))
+        elif threads > 1 and len(jobs) >= _FILES_A_PROCESS * threads:
+            from graphmine.embedding.workers import started
+
+            workers = opened.enter_context(started(threads, embedder, coder))
+        width = workers.width if workers else threads
         readers = ThreadPoolExecutor(width)
         work = partial(journal.recall, models=models, work=embed) if journal else embed
         try:

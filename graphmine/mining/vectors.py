@@ -16,7 +16,7 @@ from graphmine.store import cache, utterances
 from graphmine.store.graph import Graph
 from graphmine.store.schema import Extractor
 
-_ROUNDING = 1e-3  # One model gives slightly different vectors on different processors.
+_ROUNDING = 1e-2  # One model gives slightly different vectors on different processors.
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from threadpoolctl import threadpool_limits
 
 from graphmine.relational.threads import in_threads
 
@@ -47,6 +46,14 @@ def nearest_in(queries: Scores, base: Scores, k: int) -> tuple[Indices, Scores]:
     return _best_first(indices - np.int32(len(queries)), scores)
 
 
+def like_with_like(vectors: Scores) -> NDArray[np.intp]:
+    """An order of the rows that puts neighbours close in memory, where it outgrows the caches."""
+    if len(vectors) <= EXACT_UP_TO:
+        return np.arange(len(vectors))
+    centres = _kmeans(vectors, int(len(vectors) ** 0.5 / 2))
+    return np.argsort(nearest_in(vectors, centres, 1)[0][:, 0], kind="stable")
+
+
 def extend(unit_vectors: Scores, indices: Indices, scores: Scores) -> tuple[Indices, Scores]:
     """Bring the neighbours of the first rows up to date with the rows that follow them."""
     old, rows = len(indices), np.arange(len(unit_vectors), dtype=np.int32)
@@ -77,8 +84,7 @@ def _search(
     if len(rows) * len(base) < 16 * _TILE**2:
         scan(rows)
     else:
-        with threadpool_limits(1, "blas"):
-            in_threads(scan, rows)  # type: ignore[arg-type]
+        in_threads(scan, rows)  # type: ignore[arg-type]
 
 
 def _scan(
@@ -103,8 +109,7 @@ def _search_cells(vectors: Scores, indices: Indices, scores: Scores) -> None:
             for visitors, names in zip(_by_cell(cells, len(centres)), members, strict=True):
                 _scan(rows[visitors], vectors, vectors[names], names, (indices, scores))
 
-    with threadpool_limits(1, "blas"):
-        in_threads(search, np.concatenate(members))
+    in_threads(search, np.concatenate(members))
 
 
 def _by_cell(cells: Indices, count: int) -> list[Indices]:

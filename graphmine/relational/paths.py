@@ -20,13 +20,14 @@ _uncounted = njit(cache=True, _nrt=False)  # type: ignore[call-overload]
 
 
 def shortest_path(
-    graph: csr_array, first: NDArray, second: NDArray, limit: float = np.inf
+    graph: csr_array, first: NDArray, second: NDArray, limit: float = np.inf, ordered: bool = False
 ) -> tuple[Values, Values]:
     """The length of each pair's shortest weighted path, and its number of edges.
 
     Both are infinite where no path is shorter than `limit`, which also bounds the search.
+    An `ordered` graph is `by_length` already.
     """
-    graph = by_length(graph)
+    graph = graph if ordered else by_length(graph)
     low, high = np.minimum(first, second), np.maximum(first, second)
     found = np.full((2, len(low)), np.inf)
     edges = graph.indptr, graph.indices, graph.data

@@ -11,7 +11,7 @@ from scipy.special import expit
 from graphmine.relational.graphs import knn_graph
 from graphmine.relational.neighbourhood import overlap
 from graphmine.relational.neighbours import Indices, listed, pair_dots
-from graphmine.relational.paths import n_step_markov, shortest_path
+from graphmine.relational.paths import by_length, n_step_markov, shortest_path
 from graphmine.scoring.space import Floats, Labels, Points, unit_length
 
 Columns = dict[str, NDArray]
@@ -43,6 +43,11 @@ class SimilarityGraph:
         first, second = self.union.tocoo().coords
         return first[first < second], second[first < second]
 
+    def batches(self, pairs: int) -> list[slice]:
+        """A batch bounds the memory, but also takes a pass over the graph, so it grows with it."""
+        size = max(len(self.indices), 1 << 17)
+        return [slice(start, min(start + size, pairs)) for start in range(0, pairs, size)]
+
     def features(self, first: Labels, second: Labels) -> Columns:
         points = self.points
         cosine = pair_dots(points.unit, points.unit, first, second)
@@ -67,12 +72,17 @@ class SimilarityGraph:
         }
 
 
-def path_features(links: csr_array, first: Labels, second: Labels) -> Columns:
+class Paths:
     """Shortest path and NSM over edges that hold the probability of one speaker."""
-    lengths = csr_array((1 - np.log(links.data), links.indices, links.indptr), links.shape)
-    path = shortest_path(lengths, first, second, _PATH_LIMIT)[0]
-    visits = n_step_markov(links, first, second, _WALK_STEPS, _WALK_FLOOR)
-    return {"shortest_path": 2**-path, "nsm": np.sqrt(visits)}
+
+    def __init__(self, links: csr_array) -> None:
+        lengths = csr_array((1 - np.log(links.data), links.indices, links.indptr), links.shape)
+        self._links, self._lengths = links, by_length(lengths)
+
+    def features(self, first: Labels, second: Labels) -> Columns:
+        path = shortest_path(self._lengths, first, second, _PATH_LIMIT, ordered=True)[0]
+        visits = n_step_markov(self._links, first, second, _WALK_STEPS, _WALK_FLOOR)
+        return {"shortest_path": 2**-path, "nsm": np.sqrt(visits)}
 
 
 def both_sides(name: str, one: NDArray, other: NDArray) -> Columns:

@@ -2,10 +2,14 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 from numba import config
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
+
+_libraries = cache(ThreadpoolController)  # Finding them takes milliseconds.
 
 
 def in_threads(kernel: Callable[..., None], items: NDArray[np.intp], *arguments: object) -> None:
@@ -14,5 +18,5 @@ def in_threads(kernel: Callable[..., None], items: NDArray[np.intp], *arguments:
     if threads == 1 or len(items) < 2 * threads:
         kernel(items, *arguments)
         return
-    with ThreadPoolExecutor(threads) as pool:
+    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
         list(pool.map(lambda run: kernel(run, *arguments), np.array_split(items, 4 * threads)))

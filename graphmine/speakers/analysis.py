@@ -9,13 +9,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from graphmine.relational.neighbours import nearest
-from graphmine.relational.scale_free import (
-    NEIGHBOURS,
-    Columns,
-    SimilarityGraph,
-    path_features,
-    table,
-)
+from graphmine.relational.scale_free import NEIGHBOURS, Columns, Paths, SimilarityGraph, table
 from graphmine.relational.svm import LinearSvm
 from graphmine.scoring.space import Floats, Labels, Points, Space
 from graphmine.speakers.clustering import Clustering
@@ -25,7 +19,6 @@ from graphmine.speakers.network import Network
 
 # Edges of a neighbour graph are about this much more often false than true, in log-odds.
 _EDGE_PRIOR = -0.5
-_BATCH = 1 << 20
 BY_DISTANCE = "_by_distance"
 _GLANCE, _SAMPLE = 300, 12_000  # utterances that the space is learnt from
 
@@ -60,13 +53,17 @@ class Analysis:
         found = self.clustering
         return Voices(self.space, found.points, found.labels, self.chances, found.cohesion())
 
+    @cached_property
+    def paths(self) -> Paths:
+        return Paths(self.links)
+
     def features(self, first: Labels, second: Labels) -> Columns:
         """Describe pairs of utterances for the SVM that scores them."""
         first, second = np.minimum(first, second), np.maximum(first, second)
         local = self.graph.features(first, second)
         columns = {
             **local,
-            **path_features(self.links, first, second),
+            **self.paths.features(first, second),
             **self.voices.features(first, second, local["snorm"]),
         }
         # Evidence counts differently for near neighbours and for a pair that is far apart.
@@ -85,8 +82,7 @@ def link_probabilities(
 ) -> csr_array:
     """Return the symmetric matrix with the probability that each edge joins one speaker."""
     chances = np.empty(len(first), np.float32)
-    for start in range(0, len(first), _BATCH):
-        some = slice(start, start + _BATCH)
+    for some in graph.batches(len(first)):
         scores = svm.score(table(graph.features(first[some], second[some])))
         chances[some] = expit(scores + _EDGE_PRIOR).clip(1e-4)
     upper = csr_array((chances, (first, second)), graph.union.shape)

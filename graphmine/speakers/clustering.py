@@ -1,13 +1,13 @@
 """Speakers from ranked pairs: merge groups in rounds, then let each utterance choose again."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit, logit
 
 from graphmine.relational.neighbours import nearest, pair_dots
-from graphmine.scoring.space import Floats, Labels, Points, compact, membership, unit_length
+from graphmine.relational.threads import in_threads
+from graphmine.scoring.space import Floats, Labels, Points, membership, unit_length
 from graphmine.speakers.constraints import Constraints
 from graphmine.speakers.evidence import (
     Context,
@@ -25,7 +25,9 @@ _JUDGED_RANKS = 3  # a group's best candidates; the others only count as its riv
 _CHOICES = 4
 _SMALL = 5
 _TRACE = np.float32(1e-6)  # keeps a candidate with no links in a sparse matrix
-_BATCH = 8192
+# A group this large, and so many times larger, hardly changes when it takes in another.
+_HOST, _HOST_RATIO = 64, 8
+_BATCH = 4096
 
 
 class Clustering:
@@ -145,7 +147,7 @@ class Clustering:
         return self._cohesions(groups)[0]
 
     def _match(self, sums: Floats, raw_sums: Floats, graph: csr_array, floor: float) -> Labels:
-        """Pair groups off, each at most once, and return each one's new label."""
+        """Pair groups off, and return each one's new label."""
         groups = self._groups(sums, raw_sums)
         rivals, (row, column, mass, dot, ranks) = self._rivals(graph, sums, groups)
         near = np.bincount(self.labels, self.near) > 0
@@ -169,7 +171,9 @@ class Clustering:
         log_odds[likely] -= self.constraints.merge_cost(self.labels, small[likely], large[likely])
         likely = likely[log_odds[likely] > floor]
         likely = likely[np.argsort(-log_odds[likely], kind="stable")]
-        return compact(_pair_off(small[likely], large[likely], len(sums)))
+        small, large = small[likely], large[likely]
+        slight = groups.size[large] >= np.maximum(_HOST, _HOST_RATIO * groups.size[small])
+        return self.constraints.pair_off(self.labels, small, large, slight)
 
     def _judge(
         self,
@@ -181,16 +185,20 @@ class Clustering:
         moving: bool,
     ) -> Floats:
         log_odds = np.empty(len(pairs[0]), np.float32)
-        for start in range(0, len(log_odds), _BATCH):
-            rows = slice(start, start + _BATCH)
-            features = group_features(
-                (sides[0].take(rows), sides[1].take(rows)),
-                (rivals[0].take(rows), rivals[1].take(rows)),
-                ties.take(rows),
-                context,
-                moving,
-            )
-            log_odds[rows] = self._log_odds(features, pairs[0][rows], pairs[1][rows], moving)
+
+        def judge(starts: Labels) -> None:
+            for start in starts:
+                rows = slice(start, start + _BATCH)
+                features = group_features(
+                    (sides[0].take(rows), sides[1].take(rows)),
+                    (rivals[0].take(rows), rivals[1].take(rows)),
+                    ties.take(rows),
+                    context,
+                    moving,
+                )
+                log_odds[rows] = self._log_odds(features, pairs[0][rows], pairs[1][rows], moving)
+
+        in_threads(judge, np.arange(0, len(log_odds), _BATCH))
         return log_odds
 
     def _log_odds(self, features: Floats, first: Labels, second: Labels, moving: bool) -> Floats:
@@ -269,14 +277,3 @@ class Clustering:
 def _row_argmax(matrix: csr_array) -> Labels:
     ranks = rank_rivals(matrix.indptr, matrix.data, matrix.data)[1]
     return matrix.indices[ranks == 0]
-
-
-@njit(cache=True)
-def _pair_off(first: Labels, second: Labels, count: int) -> Labels:
-    joined = np.arange(count)
-    used = np.zeros(count, np.bool_)
-    for n in range(len(first)):
-        if not used[first[n]] and not used[second[n]]:
-            used[first[n]] = used[second[n]] = True
-            joined[first[n]] = second[n]
-    return joined

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numba import njit
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
 from graphmine.errors import GraphmineError
@@ -63,6 +63,15 @@ class Constraints:
         shared = _count_shared(*_rows(self.told_apart), *_rows(present), rows, groups)
         itself = (labels[rows] == groups) * np.diff(self.told_apart.indptr)[rows]
         return np.float32(_TOLD_APART) * (shared > itself)
+
+    def pair_off(self, labels: Labels, small: Labels, large: Labels, slight: NDArray) -> Labels:
+        """Join these pairs of groups in order, and return each group's new label.
+
+        A group joins once. It may take in any number that are `slight` beside it, if those have
+        nothing against each other.
+        """
+        sets = membership(labels) @ hstack([self.apart, self.told_apart], "csr")
+        return compact(_pair_off(small, large, slight, *_rows(sets)[:2]))
 
     @property
     def pinned(self) -> NDArray[np.bool_]:
@@ -147,15 +156,39 @@ def _count_shared(
 
 
 @njit(cache=True)
+def _pair_off(
+    small: Labels, large: Labels, slight: NDArray, starts: Labels, sets: Labels
+) -> Labels:
+    joined = np.arange(len(starts) - 1)
+    used, hosting = np.zeros(len(joined), np.bool_), np.zeros(len(joined), np.bool_)
+    taken = {np.int64(-1)}
+    for n in range(len(small)):
+        one, host = small[n], np.int64(large[n])
+        if used[one] or (used[host] and not (hosting[host] and slight[n])):
+            continue
+        if slight[n] and not _claim(taken, sets[starts[one] : starts[one + 1]], host):
+            continue
+        used[one] = used[host] = True
+        joined[one], hosting[host] = host, slight[n]
+    return joined
+
+
+@njit(cache=True)
+def _claim(taken: set[int], own: Labels, group: int) -> bool:
+    """Take the group's one place for each of these sets, if all of those are free."""
+    for one in own:
+        if one << 32 | group in taken:
+            return False
+    for one in own:
+        taken.add(one << 32 | group)
+    return True
+
+
+@njit(cache=True)
 def _take_seats(rows: Labels, groups: Labels, starts: Labels, sets: Labels, chosen: Labels) -> None:
     seated = np.zeros(len(chosen), np.bool_)
-    taken = {(-1, -1)}
+    taken = {np.int64(-1)}
     for n in range(len(rows)):
         own = sets[starts[rows[n]] : starts[rows[n] + 1]]
-        free = not seated[rows[n]]
-        for one in own:
-            free = free and (one, groups[n]) not in taken
-        if free:
+        if not seated[rows[n]] and _claim(taken, own, groups[n]):
             seated[rows[n]], chosen[rows[n]] = True, groups[n]
-            for one in own:
-                taken.add((one, groups[n]))

@@ -30,7 +30,9 @@ def break_down(
     state: State, vectors: NDArray, ranker: Ranker, first: int, second: int
 ) -> Breakdown:
     """Explain two rows of the vectors that `state` was fitted to."""
-    found = _restore(state, vectors, ranker)
+    order = state["order"]
+    first, second = order.argsort()[[first, second]]
+    found = _restore(state, vectors[order], ranker)
     columns = found.features(np.array([first]), np.array([second]))
     added: dict[str, float] = {}
     for name, part in zip(columns, ranker.mining.contributions(table(columns))[0], strict=True):
@@ -38,7 +40,7 @@ def break_down(
         added[feature] = added.get(feature, 0) + float(part)
     values = {name: float(columns[name][0]) for name in added}
     shared = np.intersect1d(*(found.graph.union[[row]].indices for row in (first, second)))
-    return Breakdown(ranker.mining.bias, values, added, shared)
+    return Breakdown(ranker.mining.bias, values, added, np.sort(order[shared]))
 
 
 def _restore(state: State, vectors: NDArray, ranker: Ranker) -> Analysis:

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from graphmine.relational.neighbours import extend
 from graphmine.relational.scale_free import NEIGHBOURS, SimilarityGraph
-from graphmine.scoring.space import Floats, Space, compact
+from graphmine.scoring.space import Floats, Labels, Space, compact
 from graphmine.speakers.analysis import Analysis, link_probabilities
 from graphmine.speakers.clustering import Clustering
 from graphmine.speakers.constraints import Constraints, RowLists
@@ -27,8 +27,10 @@ def premises(ranker: Ranker, together: RowLists, apart: RowLists) -> NDArray:
     return np.array(hashlib.sha256(repr((ranker.to_dict(), lists)).encode()).hexdigest())
 
 
-def save(found: Analysis, digest: NDArray, fitted: int) -> State:
+def save(found: Analysis, digest: NDArray, fitted: int, order: Labels) -> State:
+    """`order` gives the caller's row for each of the analysis."""
     return {
+        "order": order,
         **{field.name: getattr(found.space, field.name) for field in fields(Space)},
         "premises": digest,
         "fitted": np.array(fitted),
@@ -50,6 +52,10 @@ def can_grow(earlier: State, digest: NDArray, count: int) -> bool:
         earlier.get("premises") == digest
         and NEIGHBOURS < len(earlier["labels"]) <= count <= _GROWTH * earlier["fitted"]
     )
+
+
+def order_after(earlier: State, count: int) -> Labels:
+    return np.append(earlier["order"], np.arange(len(earlier["order"]), count))
 
 
 def grow(earlier: State, raw: Floats, constraints: Constraints, ranker: Ranker) -> Analysis:

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graphmine.errors import GraphmineError
+from graphmine.relational.neighbours import like_with_like
 from graphmine.relational.scale_free import NEIGHBOURS
 from graphmine.scoring.backend import usable
-from graphmine.scoring.space import Labels, standardise
+from graphmine.scoring.space import Labels, compact, standardise
 from graphmine.speakers import growth
 from graphmine.speakers.analysis import Analysis
 from graphmine.speakers.constraints import Constraints, RowLists
@@ -55,7 +56,7 @@ class SpeakerMiner:
             raise GraphmineError(f"An utterance has 1 to {NEIGHBOURS} edges, not {self.edges}.")
         self._ranker = self.model or Ranker.packaged()
         self._rows = rows = np.flatnonzero(usable(array))
-        known = Constraints.of(len(array), recordings, channels, together, apart).take(rows)
+        known = Constraints.of(len(array), recordings, channels, together, apart)
         self.labels_ = np.full(len(array), -1)
         self.confidence_ = np.zeros(len(array), np.float32)
         self.touched_ = np.ones(len(array), bool)
@@ -67,7 +68,11 @@ class SpeakerMiner:
             return self
         raw = standardise(array if len(rows) == len(array) else array[rows])
         digest = growth.premises(self._ranker, together, apart)
-        if earlier and growth.can_grow(earlier, digest, len(rows)):
+        earlier = earlier if earlier and growth.can_grow(earlier, digest, len(rows)) else None
+        order = growth.order_after(earlier, len(rows)) if earlier else like_with_like(raw)
+        self._rows = rows = rows[order]
+        raw, known = raw[order], known.take(rows)
+        if earlier:
             found, fitted = growth.grow(earlier, raw, known, self._ranker), int(earlier["fitted"])
             old = len(earlier["labels"])
             self.touched_[rows[:old]] = (found.graph.indices[:old, : self.edges] >= old).any(axis=1)
@@ -82,8 +87,11 @@ class SpeakerMiner:
                 self.edges,
                 lambda first, second, scores: ask(rows[first], rows[second], scores),
             )
-        self._found, self.state_ = found, growth.save(found, digest, fitted)
-        self.labels_[rows] = _by_first_appearance(found.clustering.labels)
+        self._found, self.state_ = found, growth.save(found, digest, fitted, order)
+        labels = found.clustering.labels
+        firsts = np.full(labels.max() + 1, len(array))
+        np.minimum.at(firsts, labels, rows)
+        self.labels_[rows] = compact(firsts)[labels]
         self.confidence_[rows] = np.where(known.pinned, 1, found.confidence)
         return self
 
@@ -117,7 +125,3 @@ def _matrix(vectors: ArrayLike) -> NDArray:
             f"Vectors have 2 to {MAX_DIMENSIONS} dimensions, not {array.shape[1]}."
         )
     return array if array.dtype in (np.float32, np.float64) else array.astype(np.float32)
-
-
-def _by_first_appearance(labels: Labels) -> Labels:
-    return np.argsort(np.argsort(np.unique(labels, return_index=True)[1]))[labels]

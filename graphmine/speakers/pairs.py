@@ -17,7 +17,6 @@ from graphmine.speakers.ranker import Ranker
 # Takes pairs of rows and their log-likelihood ratios, and returns better ratios.
 SecondOpinion = Callable[[Labels, Labels, Floats], NDArray]
 
-_BATCH = 1 << 17
 _SURE = 0.99
 _MOST_DOUBTED = 5000
 
@@ -40,8 +39,7 @@ def rank_pairs(found: Analysis, ranker: Ranker, rows: Labels, edges: int) -> Ran
     first, second = np.repeat(rows, listed.shape[1]), listed.ravel()
     cosine, snorm, score = np.empty((3, len(first)), np.float32)
     low, high, place = _distinct(first, second, len(found.graph.indices))
-    for start in range(0, len(low), _BATCH):
-        some = slice(start, min(start + _BATCH, len(low)))
+    for some in found.graph.batches(len(low)):
         columns = found.features(low[some], high[some])
         cosine[some], snorm[some] = columns["cosine"], columns["snorm"]
         score[some] = ranker.mining.score(table(columns))

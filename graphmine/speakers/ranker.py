@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graphmine.errors import GraphmineError
+from graphmine.relational.neighbours import like_with_like
 from graphmine.relational.scale_free import table
 from graphmine.relational.svm import LinearSvm
 from graphmine.scoring.backend import usable
@@ -50,7 +51,8 @@ class Ranker:
         """Return (trials, features) for pairs of rows, with all the rows in the graph."""
         raw = _checked(vectors)
         raw = raw if len(raw) > 1 else raw[[0, 0]]
-        return table(self.analyse(raw).features(np.asarray(first), np.asarray(second)))
+        order = like_with_like(raw)
+        return table(self.analyse(raw[order]).features(*order.argsort()[np.array([first, second])]))
 
     def score(self, vectors: ArrayLike, first: ArrayLike, second: ArrayLike) -> NDArray:
         return self.mining.score(self.features(vectors, first, second))

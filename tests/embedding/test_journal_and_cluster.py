@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import numpy as np
 import psutil
+import psutil
 import pytest
 from distributed import Client, LocalCluster
 
@@ -63,6 +64,21 @@ def test_the_journal_spares_what_is_finished_and_whole(tmp_path, sources, embedd
     given = {moved: [Voice(1, np.array([[0.5, 2.0]]), "caller")]}
     (result,) = embed_recordings([moved], embedder, given=given, **options)
     assert [utterance.label for utterance in result.utterances] == ["caller"]
+
+
+def test_processes_give_the_threads_result_and_end_with_the_run(
+    monkeypatch, sources, embedder, embedded_here
+):
+    expected = list(embed_recordings(sources, embedder, coder=Background.packaged()))
+    embedded_here.clear()
+    monkeypatch.setattr(recordings, "_FILES_A_PROCESS", 1)
+    monkeypatch.setattr(recordings, "cpu_count", lambda: 2)
+    results = embed_recordings(sources, embedder, coder=Background.packaged())
+    first = next(results)
+    workers = [p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())]
+    assert_same([first, *results], expected)
+    assert len(workers) == 2 and not embedded_here
+    assert not psutil.wait_procs(workers, timeout=10)[1]
 
 
 def test_dask_gives_the_local_result_though_a_worker_is_killed(

@@ -56,12 +56,18 @@ class GuidedUbm:
 
     def statistics(self, frames: Floats, spans: Sequence[slice]) -> tuple[Floats, Floats]:
         """Return what `PlainUbm.statistics` does, with the sums whitened."""
-        posteriors = self.gmm.posteriors(self.front_end.coarse(frames, self.guide))
-        counts = np.array([posteriors[:, span].sum(axis=1) for span in spans])
-        sums = np.array([posteriors[:, span] @ frames[span] for span in spans])
-        sums -= counts[:, :, None] * self.centres
+        counts, sums = self.moments(frames, spans)
         whitened = self.whitening @ np.ascontiguousarray(sums.transpose(1, 2, 0))
         return counts, whitened.transpose(2, 0, 1)
+
+    def moments(self, frames: Floats, spans: Sequence[slice]) -> tuple[Floats, Floats]:
+        """The statistics before their `whitening`."""
+        posteriors = self.gmm.posteriors(self.front_end.coarse(frames, self.guide))
+        counts = np.array([np.einsum("ij->i", posteriors[:, span]) for span in spans])
+        sums = -counts[:, :, None] * self.centres
+        for own, span in zip(sums, spans, strict=True):
+            own += posteriors[:, span] @ frames[span]
+        return counts, sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +81,8 @@ class PlainUbm:
         """Return `Gmm.statistics` of each span, stacked."""
         counts, sums = zip(*(self.gmm.statistics(frames[span]) for span in spans), strict=True)
         return np.array(counts), np.array(sums)
+
+    moments, whitening = statistics, None
 
 
 Ubm = GuidedUbm | PlainUbm

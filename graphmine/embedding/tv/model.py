@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmine.audio.turns import NO_TURNS, Turns
 from graphmine.embedding.embedder import Caution
 from graphmine.embedding.tv.background import WHOLE, GuidedUbm, PlainUbm, Ubm
 from graphmine.embedding.tv.features import FrontEnd, Normalisation
@@ -34,16 +35,20 @@ class System:
     subspace: Subspace
     backend: Backend
 
-    def embed(self, frames: Floats) -> Vectors:
-        ivectors = self.subspace.ivectors(*self.ubm.statistics(frames, WHOLE))
-        return self.backend.transform(unit(ivectors))
+    @cached_property
+    def _extractor(self) -> Subspace:
+        return Subspace(self.subspace.matrix, self.ubm.whitening)
 
-    def embed_roughly(self, frames: Floats, windows: NDArray[np.float64]) -> Vectors:
+    def embed(self, frames: Floats, windows: Turns = NO_TURNS) -> Vectors:
+        """Return a row for all the frames, and after it a rough one for each window."""
         edges = np.rint(windows * FRAMES_A_SECOND).astype(int)
         # The last frame starts before the speech ends, and a window needs one.
         spans = [slice(min(start, len(frames) - 1), max(end, start + 1)) for start, end in edges]
-        ivectors = self.subspace.rough_ivectors(*self.ubm.statistics(frames, spans))
-        return self.backend.transform(unit(ivectors))
+        counts, sums = self.ubm.moments(frames, [*WHOLE, *spans])
+        ivectors = [self._extractor.ivectors(counts[:1], sums[:1])]
+        if spans:
+            ivectors.append(self._extractor.rough_ivectors(counts[1:], sums[1:]))
+        return self.backend.transform(unit(np.vstack(ivectors)))
 
     def to_arrays(self) -> Arrays:
         arrays = {name: array.astype(np.float32) for name, array in asdict(self.ubm.gmm).items()}
@@ -100,25 +105,14 @@ class TvModel:
         return digest.hexdigest()
 
     def embed(self, speech: NDArray[np.float32]) -> Vectors:
-        return self._embed(self._frames(speech))
+        return self.embed_windows(speech, NO_TURNS)[0]
 
-    def embed_windows(
-        self, speech: NDArray[np.float32], windows: NDArray[np.float64]
-    ) -> tuple[Vectors, Vectors]:
+    def embed_windows(self, speech: NDArray[np.float32], windows: Turns) -> tuple[Vectors, Vectors]:
         """Return `embed(speech)`, and a rough vector for each row of start and end seconds."""
-        heard = self._frames(speech)
-        if not len(windows):
-            return self._embed(heard), np.empty((0, self.dimensions), np.float32)
-        rough = [system.embed_roughly(frames, windows) for system, frames in heard]
-        return self._embed(heard), self._fuse(rough)
-
-    def _frames(self, speech: NDArray[np.float32]) -> list[tuple[System, Floats]]:
         front_ends = {system.ubm.front_end for system in self.systems}
         frames = {front_end: front_end(speech) for front_end in front_ends}
-        return [(system, frames[system.ubm.front_end]) for system in self.systems]
-
-    def _embed(self, heard: list[tuple[System, Floats]]) -> Vectors:
-        return self._fuse([system.embed(frames) for system, frames in heard])[0]
+        fused = self._fuse([one.embed(frames[one.ubm.front_end], windows) for one in self.systems])
+        return fused[0], fused[1:]
 
     def _fuse(self, vectors: list[Vectors]) -> Vectors:
         return unit(np.hstack(vectors) @ self.fusion)

@@ -17,9 +17,11 @@ class Subspace:
     `matrix` is T as float32 (gaussians, features, rank), in the UBM's standard deviations.
     `counts` (n, gaussians) and `sums` (n, gaussians, features) are rows of `Gmm.statistics`.
     Symmetric matrices are held as packed triangles, which halves the largest products.
+    Given a `whitening` (gaussians, features, features), i-vectors are of sums that still lack it.
     """
 
     matrix: Floats
+    whitening: Floats | None = None
 
     @classmethod
     def random(cls, gaussians: int, features: int, rank: int, seed: int = 0) -> "Subspace":
@@ -39,9 +41,15 @@ class Subspace:
             gram[:] = lapack.strttp((block.T @ block).T, uplo="L")[0]
         return grams
 
+    @cached_property
+    def _reader(self) -> Floats:
+        """T as one matrix. The whitening is folded in, which halves what a clip reads of memory."""
+        folded = self.matrix if self.whitening is None else self.whitening.mT @ self.matrix
+        return folded.reshape(-1, self.rank)
+
     def _project(self, sums: Floats) -> Floats:
         flat = sums.reshape(len(sums), -1).astype(np.float32, copy=False)
-        return flat @ self.matrix.reshape(-1, self.rank)
+        return flat @ self._reader
 
     def _factors(self, counts: Floats) -> Iterator[Floats]:
         """Yield the Cholesky factor of each utterance's precision, I + TᵀNT."""
