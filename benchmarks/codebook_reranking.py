@@ -25,6 +25,7 @@ from graphmine.speakers.miner import SpeakerMiner
 
 EMBEDDERS = {"neural": "", "tv": "tv_"}
 PARTS = 10
+LENGTHS = [0, 3, 5, 8, 12, np.inf]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Doubts:
     scores: np.ndarray
     opinion: Opinion
     is_target: np.ndarray
+    seconds: np.ndarray  # of the shorter side
 
 
 def read_sides(calls: Path) -> pd.DataFrame:
@@ -68,17 +70,21 @@ def parts(sides: pd.DataFrame, count: int) -> Iterator[pd.DataFrame]:
         yield sides[sides["call"].isin(calls[rng.random(len(calls)) < rng.uniform(0.25, 0.8)])]
 
 
-def mine(sides: pd.DataFrame, reranker: Reranker | None) -> tuple[float, Doubts | None]:
+def mine(
+    sides: pd.DataFrame, reranker: Reranker | None, least: float = LEAST_SECONDS
+) -> tuple[float, Doubts | None]:
     """Return B-cubed F, and the doubtful pairs."""
-    speakers, long = sides["speaker"].to_numpy(), (sides["seconds"] >= LEAST_SECONDS).to_numpy()
-    asked = [None]
+    speakers, seconds = sides["speaker"].to_numpy(), sides["seconds"].to_numpy()
+    long, asked = seconds >= least, [None]
 
     def second_opinion(first, second, scores):
         some = np.flatnonzero(long[first] & long[second])[:MOST_PAIRS]
         if len(some):
             codebooks = np.stack(sides["codebook"])
             opinion = Opinion.of(codebooks, first[some], second[some], np.flatnonzero(long))
-            asked[0] = Doubts(scores[some], opinion, (speakers[first] == speakers[second])[some])
+            is_target = speakers[first] == speakers[second]
+            shorter = np.minimum(seconds[first], seconds[second])
+            asked[0] = Doubts(scores[some], opinion, is_target[some], shorter[some])
             if reranker:
                 scores[some] += reranker.changes(opinion, scores[some])
         return scores
@@ -106,16 +112,32 @@ def worth(sides: pd.DataFrame, reranker: Reranker) -> dict[str, str]:
     }
 
 
+def by_length(sides: pd.DataFrame, reranker: Reranker) -> dict[str, str]:
+    """With no utterance skipped: the doubtful pairs' min Cllr, by their shorter side."""
+    doubts = filter(None, (mine(part, None, 0)[1] for part in [sides, *parts(sides, PARTS)]))
+    pairs = pd.concat(
+        pd.DataFrame(vars(one) | {"opinion": reranker.changes(one.opinion, one.scores)})
+        for one in doubts
+    )
+    return {
+        f"{length} s": f"{len(own)} pairs, {min_cllr(own['scores'], own['is_target']):.3f} -> "
+        f"{min_cllr(own['scores'] + own['opinion'], own['is_target']):.3f}"
+        for length, own in pairs.groupby(pd.cut(pairs["seconds"], LENGTHS))
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("sets", type=Path)
     folder = parser.parse_args().sets
-    sides, reranker = read_sides(folder / "calls_eval"), Reranker.packaged()
-    table = {
-        name: worth(with_vectors(sides, folder / f"{prefix}calls_eval.npz"), reranker)
-        for name, prefix in EMBEDDERS.items()
-    }
-    print(pd.DataFrame(table).to_string())
+    reranker = Reranker.packaged()
+    for calls, measure in ("calls_train", by_length), ("calls_eval", worth):
+        sides = read_sides(folder / calls)
+        table = {
+            name: measure(with_vectors(sides, folder / f"{prefix}{calls}.npz"), reranker)
+            for name, prefix in EMBEDDERS.items()
+        }
+        print(calls, pd.DataFrame(table).to_string(), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_info
 from benchmarks.peers import centred, infomap
 
 NEIGHBOURS = 50
-FLOOR = 0.55  # its best on the simulated collections
+FLOOR = 0.55
 
 
 def main() -> None:

@@ -29,19 +29,25 @@ from graphmine.scoring.trials import draw_pairs
 ADDED = 100
 NOISE = 0.7  # of `phone`'s, which is that of 3 s of speech; a call side is longer
 
+# A process inherits its parent's peak memory, so a small one starts each command.
+METER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 Row = tuple[str, str]
 
 
 def run(*words: object, module: str = "graphmine") -> str:
     """Run a command, and return its wall time and peak memory."""
-    start = time.perf_counter()
     command = [sys.executable, "-m", module, *map(str, words)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
-        messages = child.stderr.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(messages.decode())
-    return f"{time.perf_counter() - start:.1f} s, {usage.ru_maxrss / 2**20:.1f} GB"
+    done = subprocess.run([sys.executable, "-c", METER, *command], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    seconds, kilobytes = map(float, done.stdout.split())
+    return f"{seconds:.1f} s, {kilobytes / 2**20:.1f} GB"
 
 
 def call(function: Callable[..., object], *arguments: object) -> str:
@@ -61,7 +67,9 @@ def simulate(extractor: Extractor, size: int) -> np.ndarray:
     # Two utterances of one speaker cannot be the sides of a call.
     calls = np.where(speakers[side] == speakers[side ^ 1], size + side, side // 2)
     table = {"utterance": ids[:size], "recording": np.char.add("call", calls.astype(str))}
-    pd.DataFrame(table | {"account": calls % 997}).to_csv("calls.csv", index=False)
+    days = np.datetime64("2026-01-01") + calls % 365
+    facts = {"account": calls % 997, "started_at": days}
+    pd.DataFrame(table | facts).to_csv("calls.csv", index=False)
     return speakers[:size]
 
 
@@ -97,6 +105,7 @@ def questions(workspace: Workspace) -> Iterator[Row]:
     # The busiest speaker and a far less busy one: the costly case for most questions.
     people = workspace.speakers(limit=30).iloc[:, 0]
     busy, other = people.iloc[0], people.iloc[-1]
+    yield "`name`", run("name", busy, "Host", "--role", "host")
     asked = {
         "speakers": (["--limit", 50], lambda: workspace.speakers(50)),
         "speakers --distinct account": (
@@ -105,20 +114,28 @@ def questions(workspace: Workspace) -> Iterator[Row]:
         ),
         "appearances": ([busy, "--limit", 50], lambda: workspace.appearances(busy, 50)),
         "contacts": (["--limit", 50], lambda: workspace.contacts(None, 50)),
+        "contacts --since 2026-12-01": (
+            ["--limit", 50],
+            lambda: workspace.contacts(None, 50, since="2026-12-01"),
+        ),
         "path": ([busy, other], lambda: workspace.connection(busy, other)),
         "communities": (["--limit", 50], workspace.communities),
-        "pairs": (["u1"], lambda: workspace.pairs("u1")),
+        "communities --without-role host": (
+            ["--limit", 50],
+            lambda: workspace.communities(without_role="host"),
+        ),
+        "pairs u1": ([], lambda: workspace.pairs("u1")),
+        "pairs": (["--limit", 50], lambda: workspace.pairs(None, 50)),
         "review": ([], workspace.review),
         "search": (["one.npz"], lambda: workspace.search("one.npz")),
         "explain": (["u1", "u2"], lambda: workspace.explain("u1", "u2")),
     }
     for name, (words, method) in asked.items():
-        first = run(*name.split(), *words).partition(",")[0]
-        yield f"`{name}`; in Python", f"{first}; {call(method)}"
+        first, again = (run(*name.split(), *words).partition(" ")[0] for _ in range(2))
+        yield f"`{name}`", f"{first} / {again} / {call(method)}"
     yield "Cypher: the saved `network`", call(workspace.query, "network")
     pair = {"first": "u1", "second": "u2"}
     yield "Cypher: Adamic of a pair", call(workspace.query, "features/adamic", pair)
-    yield "`name`", run("name", busy, "Host")
     yield "`export utterances`", run("export", "utterances", "-o", "utterances.csv")
     yield "`report`", run("report", "-o", "report.html")
 

@@ -1,4 +1,5 @@
-// The utterances that have a doubt stored.
-MATCH (u:Utterance)-[by:SPOKEN_BY]->()
+// Those among some utterances that have a doubt stored.
+UNWIND $numbers AS number
+MATCH (:Utterance {number: number})-[by:SPOKEN_BY]->()
 WHERE by.fit IS NOT NULL
-RETURN collect(u.number) AS number
+RETURN collect(number) AS number

@@ -2,8 +2,7 @@
 MATCH (s:Speaker)
 WHERE s.ignored IS NULL AND NOT coalesce(s.role, '') IN $roles
 MATCH (s)<-[:SPOKEN_BY]-(u)
-OPTIONAL MATCH (u)-[:IN]->(r)
-WITH s, collect(DISTINCT coalesce(u[$column], r[$column])) AS values
+WITH s, collect(DISTINCT coalesce(u[$column], [(u)-[:IN]->(r) | r[$column]][0])) AS values
 ORDER BY size(values) DESC, s.utterances DESC, s.number LIMIT $limit
 RETURN s.id AS speaker, nullIf(s.name, s.id) AS name, s.role AS role, s.utterances AS utterances,
   s.recordings AS recordings, size(values) AS `distinct`,

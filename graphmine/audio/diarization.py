@@ -15,6 +15,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from graphmine.audio.decoding import Samples
 from graphmine.audio.turns import Turns, joined
 from graphmine.scoring.backend import unit, usable
+from graphmine.scoring.space import in_order
 
 Labels = NDArray[np.intp]
 
@@ -64,7 +65,7 @@ def diarize(windows: Turns, vectors: Samples, drift: float = DRIFT) -> Labels:
         block = track.take(rows)
         labels[rows] = block.settle(block.seeds(), drift) + rows[0]
     if len(blocks) > 1:
-        labels = track.merge(_in_order(labels), drift)
+        labels = track.merge(in_order(labels), drift)
         labels = track.settle(labels, drift)
     return labels
 
@@ -136,17 +137,17 @@ class _Track:
 
     def seeds(self) -> Labels:
         """Group stretches of a second or two by Ward's method, more finely than by voice."""
-        run = _in_order(np.cumsum(self.after_pause, dtype=np.intp))
+        run = in_order(np.cumsum(self.after_pause, dtype=np.intp))
         lengths = np.bincount(run, self.seconds)
         into = np.cumsum(self.seconds) - self.seconds / 2 - (np.cumsum(lengths) - lengths)[run]
         part = into / lengths[run] * np.maximum(np.rint(lengths / _SEED_SECONDS), 1)[run]
         begins = self.after_pause | (np.diff(part.astype(int), prepend=0) > 0)
-        stretch = _in_order(np.cumsum(begins, dtype=np.intp))
+        stretch = in_order(np.cumsum(begins, dtype=np.intp))
         centres = self._groups(stretch)[0]
         if len(centres) < 2:
             return stretch
         count = np.clip(round(self.seconds.sum() / (3 * _SEED_SECONDS)), 2, _MOST_SEEDS)
-        return _in_order(fcluster(linkage(centres, "ward"), count, "maxclust")[stretch])
+        return in_order(fcluster(linkage(centres, "ward"), count, "maxclust")[stretch])
 
     def settle(self, labels: Labels, drift: float) -> Labels:
         """Move boundaries and join groups, in turn, until no two can be joined."""
@@ -178,14 +179,14 @@ class _Track:
             products[:, pair[0]] = products[:, pair] @ mix
             sizes[pair[0]] = sizes[pair].sum()
             owner[owner == pair[1]] = pair[0]
-        return _in_order(owner[labels])
+        return in_order(owner[labels])
 
     def _resegment(self, labels: Labels) -> Labels:
         centres = self._groups(labels)[0]
         costs = np.square(centres).sum(axis=1) - 2 * self.vectors @ centres.T
         change = np.where(self.after_pause, _CHANGE_IN_PAUSE, _CHANGE_IN_SPEECH)
         change *= self.scale
-        return _in_order(cheapest_path(costs * self.weights[:, None], change))
+        return in_order(cheapest_path(costs * self.weights[:, None], change))
 
     def _groups(self, labels: Labels) -> tuple[Samples, NDArray[np.float64]]:
         sizes = np.bincount(labels, self.weights).astype(np.float64)
@@ -222,8 +223,3 @@ def _shares(windows: Turns) -> Turns:
     middle += np.minimum(windows[overlap, 1], windows[overlap + 1, 1]) / 2
     shares[overlap, 1] = shares[overlap + 1, 0] = middle
     return np.sort(shares, axis=1)
-
-
-def _in_order(labels: Labels) -> Labels:
-    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
-    return first.argsort().argsort()[inverse]

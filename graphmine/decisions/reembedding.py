@@ -13,12 +13,11 @@ from graphmine.embedding.embedder import Embedder
 from graphmine.embedding.recordings import Refused, embed_recordings
 from graphmine.errors import GraphmineError
 from graphmine.feedback import Feedback, counted, some
-from graphmine.formats.vectors import is_vector_file, read_vectors
+from graphmine.formats.vectors import MAX_DIMENSIONS, is_vector_file, read_vectors
 from graphmine.mining.embedders import choose_embedder
 from graphmine.mining.publishing import Changes
 from graphmine.mining.run import update_answers
 from graphmine.scoring.backend import usable
-from graphmine.speakers.miner import MAX_DIMENSIONS
 from graphmine.store import cache
 from graphmine.store.decisions import Placed, find_placed, swap_vectors
 from graphmine.store.folder import WorkspaceFolder

@@ -1,13 +1,17 @@
 """Speaker models of the WeSpeaker and 3D-Speaker families, run by onnxruntime."""
 
 import os
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-import onnx
+from joblib import Memory
+from platformdirs import user_cache_path
 
 from graphmine.audio.decoding import Samples
 from graphmine.audio.diarization import DRIFT
@@ -15,10 +19,10 @@ from graphmine.audio.sources import content_hash
 from graphmine.audio.turns import NO_TURNS, Turns
 from graphmine.embedding.embedder import Caution
 from graphmine.embedding.filterbank import log_mel
-from graphmine.embedding.pooling import cut_at_pooling
 from graphmine.errors import GraphmineError
 
 _CONTEXT_SECONDS = 0.5
+_SMALL_BYTES = 1 << 20
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "ROCMExecutionProvider")
 
 
@@ -47,17 +51,7 @@ class NeuralEmbedder:
     def __init__(self, path: Path) -> None:
         self.name, self._path = path.name, path.absolute()
         self.checksum = content_hash(path)
-        model = _read(path)
-        weights = {tensor.name for tensor in model.graph.initializer}
-        inputs = [value for value in model.graph.input if value.name not in weights]
-        metadata = {entry.key: entry.value for entry in model.metadata_props}
-        shape = inputs[0].type.tensor_type.shape.dim if len(inputs) == 1 else []
-        if len(shape) != 3 or shape[1].dim_value > 0 or shape[2].dim_value <= 0:
-            raise GraphmineError(
-                f"{path} does not take filter banks as [batch, frames, bins] with any number of "
-                "frames. Give an ONNX speaker model from WeSpeaker or 3D-Speaker."
-            )
-        self._input, self._bins = inputs[0].name, shape[2].dim_value
+        self._input, self._bins, metadata, halves = _remembered(path)(path, self.checksum)
         self.family = metadata.get("framework", _FAMILY_BY_INPUT.get(self._input, "")).lower()
         if self.family not in FRONT_ENDS:
             raise GraphmineError(
@@ -67,7 +61,7 @@ class NeuralEmbedder:
             )
         try:
             self.sample_rate = int(metadata.get("sample_rate", 16000))
-            self._load(model)
+            self._load(halves)
             self.dimensions = len(self.embed(np.zeros(self.sample_rate, np.float32)))
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise GraphmineError(f"{path} does not run as a speaker model: {error}") from error
@@ -97,18 +91,18 @@ class NeuralEmbedder:
             vector[:] = _run(self._head, window)[0].reshape(-1)
         return whole, vectors
 
-    def _load(self, model: onnx.ModelProto) -> None:
+    def _load(self, halves: tuple[bytes, bytes] | None) -> None:
         """Run the model in two halves if its cut has one axis for time, and else whole."""
-        if halves := cut_at_pooling(model, self._input):
-            self._trunk = _open_session(halves.trunk)
+        if halves:
+            self._trunk = _open_session(halves[0])
             short, long = (
                 _run(self._trunk, np.zeros((1, frames, self._bins), np.float32))[0].shape
                 for frames in (48, 96)
             )
             if len(axes := np.flatnonzero(np.not_equal(short, long))) == 1:
-                self._head, self._time = _open_session(halves.head), int(axes[0])
+                self._head, self._time = _open_session(halves[1]), int(axes[0])
                 return
-        self._trunk, self._head, self._time = None, _open_session(model.SerializeToString()), 1
+        self._trunk, self._head, self._time = None, _open_session(self._path), 1
 
 
 def _from_file(name: str, content: bytes) -> NeuralEmbedder:
@@ -117,20 +111,26 @@ def _from_file(name: str, content: bytes) -> NeuralEmbedder:
         return NeuralEmbedder(path)
 
 
-def _read(path: Path) -> onnx.ModelProto:
-    try:
-        return onnx.load(path, format="protobuf")
-    except Exception as error:  # From protobuf, or from onnx for weights in a missing file.
-        raise GraphmineError(
-            f"{path} is not a whole ONNX model. Download or export it again. ({error})"
-        ) from error
+def _remembered(path: Path) -> Callable[[Path, str], Any]:
+    """`_take_apart` with a cache for a real model, where it would be half of a `search`."""
+    folder = user_cache_path("graphmine") / "halves" / version("graphmine")
+    if path.stat().st_size > _SMALL_BYTES:
+        with suppress(OSError):
+            return Memory(folder, verbose=0).cache(_take_apart, ignore=["path"])
+    return _take_apart
+
+
+def _take_apart(path: Path, checksum: str) -> tuple[Any, ...]:
+    from graphmine.embedding.pooling import take_apart  # Late: onnx takes a second to import.
+
+    return take_apart(path)
 
 
 def _run(session: Any, values: Samples) -> list[Samples]:
     return session.run(None, {session.get_inputs()[0].name: values})
 
 
-def _open_session(model: bytes) -> Any:
+def _open_session(model: bytes | Path) -> Any:
     # Official builds report to Microsoft unless this is set before the import.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

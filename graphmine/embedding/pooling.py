@@ -4,19 +4,40 @@ The trunk before the cut is nearly all of the work. Its frames, computed once, g
 any window through the small head after the cut.
 """
 
-from typing import NamedTuple
+from pathlib import Path
 
 import onnx
 from onnx.utils import Extractor
 
+from graphmine.errors import GraphmineError
+
 _POOLING = {"ReduceMean", "ReduceSum", "GlobalAveragePool"}
 
+# Serialised trunk and head. The head's first output is for windows, its last is the model's.
+Halves = tuple[bytes, bytes]
 
-class Halves(NamedTuple):
-    """Two serialised models. The head's first output is for windows, its last is the model's."""
 
-    trunk: bytes
-    head: bytes
+def take_apart(path: Path) -> tuple[str, int, dict[str, str], Halves | None]:
+    """Return the input's name, its number of filter banks, the metadata, and the halves."""
+    try:
+        model = onnx.load(path, format="protobuf")
+    except Exception as error:  # From protobuf, or from onnx for weights in a missing file.
+        raise GraphmineError(
+            f"{path} is not a whole ONNX model. Download or export it again. ({error})"
+        ) from error
+    weights = {tensor.name for tensor in model.graph.initializer}
+    inputs = [value for value in model.graph.input if value.name not in weights]
+    shape = inputs[0].type.tensor_type.shape.dim if len(inputs) == 1 else []
+    if len(shape) != 3 or shape[1].dim_value > 0 or shape[2].dim_value <= 0:
+        raise GraphmineError(
+            f"{path} does not take filter banks as [batch, frames, bins] with any number of "
+            "frames. Give an ONNX speaker model from WeSpeaker or 3D-Speaker."
+        )
+    metadata = {entry.key: entry.value for entry in model.metadata_props}
+    try:
+        return inputs[0].name, shape[2].dim_value, metadata, cut_at_pooling(model, inputs[0].name)
+    except Exception as error:  # A graph that does not hang together.
+        raise GraphmineError(f"{path} does not run as a speaker model: {error}") from error
 
 
 def cut_at_pooling(model: onnx.ModelProto, source: str) -> Halves | None:
@@ -35,7 +56,7 @@ def cut_at_pooling(model: onnx.ModelProto, source: str) -> Halves | None:
         if name not in described
     )
     extractor = Extractor(model)
-    return Halves(
+    return (
         extractor.extract_model([source], [frames]).SerializeToString(),
         extractor.extract_model([frames], outputs).SerializeToString(),
     )

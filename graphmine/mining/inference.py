@@ -1,5 +1,6 @@
 """From the stored utterances to ranked pairs and clusters."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
 
@@ -30,15 +31,14 @@ class Evidence:
 
 
 def gather(graph: Graph, arriving: NewVectors | None = None) -> Evidence:
-    utterances, (_, vectors) = read_utterances(graph), cache.load_vectors(graph)
-    rulings = read_standing(graph).rulings
-    if not arriving:
-        return Evidence(utterances, vectors, rulings)
-    return Evidence(
-        pd.concat([utterances, bare_utterances(arriving.first, len(arriving))], ignore_index=True),
-        np.concatenate([vectors, arriving.vectors]) if len(vectors) else arriving.vectors,
-        rulings,
-    )
+    with ThreadPoolExecutor(1) as background:
+        stored = background.submit(read_utterances, graph)
+        vectors, rulings = cache.load_vectors(graph)[1], read_standing(graph).rulings
+        if not arriving:
+            return Evidence(stored.result(), vectors, rulings)
+        vectors = np.concatenate([vectors, arriving.vectors]) if len(vectors) else arriving.vectors
+        bare = bare_utterances(arriving.first, len(arriving))
+        return Evidence(pd.concat([stored.result(), bare], ignore_index=True), vectors, rulings)
 
 
 def infer(

@@ -20,6 +20,7 @@ from graphmine.speakers.rulings import Rulings
 from graphmine.store import answers
 from graphmine.store.doubts import write_doubts
 from graphmine.store.graph import Graph
+from graphmine.store.similar import write_similar
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def publish(
         changes = written.result()
     fresh = collection.next_utterance if resumed else mined
     numbers = utterances["number"].to_numpy()
-    answers.write_similar(graph, pairs, numbers, miner.touched_, miner.labels_, fresh, feedback)
+    write_similar(graph, pairs, numbers, miner.labels_, fresh, feedback)
     reranking.store(feedback)
     update_communities(graph)
     graph.finish_run(

@@ -24,7 +24,7 @@ from graphmine.mining.reranking import Reranking
 from graphmine.mining.resuming import resumed, unfinished
 from graphmine.mining.segments import place_voices, read_vector_inputs
 from graphmine.mining.vectors import NewVectors, new_vectors
-from graphmine.mining.voice_index import remember_voices
+from graphmine.mining.voice_index import index_voices, remember_voices
 from graphmine.relational.scale_free import NEIGHBOURS
 from graphmine.store import guides, questions
 from graphmine.store.folder import WorkspaceFolder, is_workspace_part
@@ -134,9 +134,11 @@ def update_answers(
         evidence = gather(graph)
         miner = infer(graph, evidence, similar, reranking, feedback)
     remember(graph, miner)
-    changes = publish(graph, evidence, miner, reranking, feedback)
     numbers = evidence.utterances["number"].to_numpy()
-    remember_voices(graph, numbers, evidence.vectors, miner.labels_)
+    with ThreadPoolExecutor(1) as background:
+        voices = background.submit(index_voices, numbers, evidence.vectors, miner.labels_)
+        changes = publish(graph, evidence, miner, reranking, feedback)
+    remember_voices(graph, voices.result())
     return changes
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmine.errors import GraphmineError
-from graphmine.scoring.space import compact
+from graphmine.scoring.space import in_order
 from graphmine.speakers.identities import NOBODY
 from graphmine.speakers.search import VoiceIndex
 from graphmine.store import cache
@@ -15,20 +15,22 @@ from graphmine.store.questions import counts
 from graphmine.store.utterances import read_utterances
 
 
-def remember_voices(
-    graph: Graph, numbers: NDArray, vectors: NDArray, labels: NDArray
-) -> cache.Arrays:
-    """Index the utterances of a run that is whole. A negative label is nobody."""
+def index_voices(numbers: NDArray, vectors: NDArray, labels: NDArray) -> cache.Arrays:
+    """A negative label is nobody."""
     heard = labels >= 0
     if not heard.any():
         return {}
     # Numbered by first utterance, so that a rebuilt index is the same as the run's own.
-    firsts = np.unique(labels[heard], return_index=True)[1]
-    speakers = compact(firsts[compact(labels[heard])])
+    speakers = in_order(labels[heard])
+    firsts = np.unique(speakers, return_index=True)[1]
     index = VoiceIndex.build(vectors if heard.all() else vectors[heard], speakers)
-    arrays = index.to_arrays() | {"examples": numbers[heard][np.sort(firsts)], "run": _stamp(graph)}
-    cache.save_arrays(graph, "voices", arrays)
-    return arrays
+    return index.to_arrays() | {"examples": numbers[heard][firsts]}
+
+
+def remember_voices(graph: Graph, index: cache.Arrays) -> None:
+    """Keep the index of a run that is whole."""
+    if index:
+        cache.save_arrays(graph, "voices", index | {"run": _stamp(graph)})
 
 
 def load_voices(graph: Graph) -> tuple[VoiceIndex, NDArray]:
@@ -38,7 +40,8 @@ def load_voices(graph: Graph) -> tuple[VoiceIndex, NDArray]:
         numbers, vectors = cache.load_vectors(graph)
         speakers = read_utterances(graph).set_index("number")["speaker"].loc[numbers].to_numpy()
         labels = np.where(speakers == NOBODY, -1, speakers)
-        arrays = remember_voices(graph, numbers, vectors, labels)
+        arrays = index_voices(numbers, vectors, labels)
+        remember_voices(graph, arrays)
     if not arrays:
         raise GraphmineError(f"{graph.folder.path} holds no speaker. Give `mine` some input.")
     return VoiceIndex.from_arrays(arrays), arrays["examples"]

@@ -48,9 +48,11 @@ class Overlap(NamedTuple):
         return np.sqrt(np.maximum(self.first_energy + self.second_energy - 2 * self.inner, 0))
 
 
-def overlap(graph: csr_array, first: NDArray, second: NDArray) -> Overlap:
-    """Everything that the features need, in one pass."""
-    degree, energy = node_sums(graph)
+def overlap(
+    graph: csr_array, first: NDArray, second: NDArray, nodes: tuple[Values, Values] | None = None
+) -> Overlap:
+    """Everything that the features need, in one pass. `nodes` are the graph's `node_sums`."""
+    degree, energy = nodes or node_sums(graph)
     shares = np.column_stack([adamic_share(degree), weighted_adamic_share(energy)])
     sums = np.zeros((4, len(first)))
     edges = graph.indptr, graph.indices, graph.data

@@ -15,6 +15,7 @@ Scores = NDArray[np.float32]
 EXACT_UP_TO = 20_000
 _TILE = 1024  # A tile of scores stays in the processor's cache.
 _RUN = 32  # scores that are tested against a row's floor at once
+_PAIRS = 16_384  # Fewer dot products are not worth a thread.
 _PROBES = 24
 _KMEANS_ROUNDS, _KMEANS_SAMPLE = 4, 64
 
@@ -68,11 +69,8 @@ def extend(unit_vectors: Scores, indices: Indices, scores: Scores) -> tuple[Indi
 def pair_dots(left: Scores, right: Scores, first: NDArray, second: NDArray) -> Scores:
     """Return the dot product of `left[first]` and `right[second]`, pair by pair."""
     dots = np.empty(len(first), np.float32)
-    arguments = left, right, first.astype(np.int32), second.astype(np.int32), dots
-    if len(first) < 50_000:
-        _dots(np.arange(len(first)), *arguments)
-    else:
-        in_threads(_dots, np.arange(len(first)), *arguments)
+    arguments = left, right, *(np.ascontiguousarray(side, np.int32) for side in (first, second))
+    in_threads(_dots, np.arange(0, len(first), _PAIRS), *arguments, dots)
     return dots
 
 
@@ -120,7 +118,7 @@ def _by_cell(cells: Indices, count: int) -> list[Indices]:
 
 def listed(indices: Indices, values: NDArray, columns: int) -> csr_array:
     """The sparse matrix with `values` at each row's `indices`."""
-    starts = np.arange(len(indices) + 1) * indices.shape[1]
+    starts = np.arange(len(indices) + 1, dtype=np.int32) * indices.shape[1]
     return csr_array((values.ravel(), indices.ravel(), starts), (len(indices), columns))
 
 
@@ -145,13 +143,14 @@ def _best_first(indices: Indices, scores: Scores) -> tuple[Indices, Scores]:
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _dots(
-    pairs: NDArray, left: Scores, right: Scores, first: Indices, second: Indices, dots: Scores
+    starts: NDArray, left: Scores, right: Scores, first: Indices, second: Indices, dots: Scores
 ) -> None:
-    for pair in pairs:
-        one, other, total = left[first[pair]], right[second[pair]], np.float32(0)
-        for axis in range(len(one)):
-            total += one[axis] * other[axis]
-        dots[pair] = total
+    for start in starts:
+        for pair in range(start, min(start + _PAIRS, len(dots))):
+            one, other, total = left[first[pair]], right[second[pair]], np.float32(0)
+            for axis in range(len(one)):
+                total += one[axis] * other[axis]
+            dots[pair] = total
 
 
 @njit(cache=True, nogil=True)

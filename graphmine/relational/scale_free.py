@@ -1,6 +1,7 @@
 """Relational features that mean the same whichever extractor made the vectors."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 from numba import njit
@@ -9,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import expit
 
 from graphmine.relational.graphs import knn_graph
-from graphmine.relational.neighbourhood import overlap
+from graphmine.relational.neighbourhood import Overlap, node_sums, overlap
 from graphmine.relational.neighbours import Indices, listed, pair_dots
 from graphmine.relational.paths import by_length, n_step_markov, shortest_path
 from graphmine.scoring.space import Floats, Labels, Points, unit_length
@@ -28,30 +29,39 @@ class SimilarityGraph:
     def __init__(self, points: Points, indices: Indices, cosines: Floats) -> None:
         self.points, self.indices, self.cosines = points, indices, cosines
         self.union = knn_graph(indices, cosines)
-        self.mutual = knn_graph(indices, cosines, mutual=True)
+
+    @cached_property
+    def _overlaps(self) -> list[Callable[[Labels, Labels], Overlap]]:
+        graphs = self.union, knn_graph(self.indices, self.cosines, mutual=True)
+        return [partial(overlap, graph, nodes=node_sums(graph)) for graph in graphs]
 
     @cached_property
     def averaged(self) -> Floats:
         """Each vector with its strong neighbours added."""
         rows = np.arange(len(self.indices))[:, None]
         weights = expit(2 * (self.points.snorm(self.cosines, rows, self.indices) - _STRONG_SNORM))
-        return unit_length(
-            self.points.unit + listed(self.indices, weights, len(rows)) @ self.points.unit
-        )
+        averaged = listed(self.indices, weights, len(rows)) @ self.points.unit
+        averaged += self.points.unit
+        return unit_length(averaged)
+
+    def lighten(self) -> None:
+        """Free what `features` built. It is built again on next need."""
+        for name in "_overlaps", "averaged":
+            vars(self).pop(name, None)
 
     def edges(self) -> tuple[Labels, Labels]:
         first, second = self.union.tocoo().coords
         return first[first < second], second[first < second]
 
     def batches(self, pairs: int) -> list[slice]:
-        """A batch bounds the memory, but also takes a pass over the graph, so it grows with it."""
-        size = max(len(self.indices), 1 << 17)
+        """A batch bounds the memory, but its kernels set up arrays of the graph's size."""
+        size = max(len(self.indices) // 2, 1 << 17)
         return [slice(start, min(start + size, pairs)) for start in range(0, pairs, size)]
 
     def features(self, first: Labels, second: Labels) -> Columns:
         points = self.points
         cosine = pair_dots(points.unit, points.unit, first, second)
-        union, mutual = overlap(self.union, first, second), overlap(self.mutual, first, second)
+        union, mutual = (measure(first, second) for measure in self._overlaps)
         ranks = [np.log(_ranks(self.indices, *pair)) for pair in ((first, second), (second, first))]
         best, last = (
             [(cosine - self.cosines[side, place]) / points.spread[side] for side in (first, second)]

@@ -62,13 +62,15 @@ class Space:
 
     def locate(self, raw: Floats, unit: Floats) -> Points:
         """Give S-norm statistics to unit vectors that are in this space already."""
-        variance = np.einsum("ij,ij->i", unit @ self.cohort_covariance, unit)
+        covariance = self.cohort_covariance
+        variance = np.concatenate([np.vecdot(unit[s] @ covariance, unit[s]) for s in _blocks(unit)])
         return Points(raw, unit, unit @ self.cohort_mean, np.sqrt(variance))
 
 
 def standardise(vectors: NDArray[np.floating]) -> Floats:
     """Take off what differs between extractors and says nothing of a voice: length and offset."""
-    scaled = (vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.float32, copy=False)
+    peaks = np.maximum(vectors.max(axis=1), -vectors.min(axis=1))
+    scaled = (vectors / peaks[:, None]).astype(np.float32, copy=False)
     # Short vectors cannot spare the dimension. A trace stays so that a constant row is not zero.
     if scaled.shape[1] >= 32:
         scaled -= 0.999 * scaled.mean(axis=1, keepdims=True)
@@ -83,9 +85,10 @@ def unit_length(vectors: Floats) -> Floats:
 
 def membership(labels: Labels) -> csr_array:
     """Return the (groups, rows) matrix that sums rows by their label."""
-    rows = np.arange(len(labels) + 1)
+    # With wider indices, every product of this matrix would get them too.
+    columns, rows = labels.astype(np.int32), np.arange(len(labels) + 1, dtype=np.int32)
     shape = len(labels), int(labels.max()) + 1
-    return csr_array((np.ones(len(labels), np.float32), labels, rows), shape).T.tocsr()
+    return csr_array((np.ones(len(labels), np.float32), columns, rows), shape).T.tocsr()
 
 
 def compact(labels: NDArray) -> Labels:
@@ -93,8 +96,23 @@ def compact(labels: NDArray) -> Labels:
     return np.unique(labels, return_inverse=True)[1]
 
 
+def in_order(labels: NDArray) -> NDArray[np.intp]:
+    """Renumber labels from 0, in the order in which they first appear."""
+    _, first, inverse = np.unique(labels, return_index=True, return_inverse=True)
+    return first.argsort().argsort()[inverse]
+
+
 def _project(raw: Floats, origin: Floats, projection: Floats | None) -> Floats:
-    return unit_length(raw - origin if projection is None else (raw - origin) @ projection)
+    unit = raw - origin
+    if projection is not None:
+        for rows in _blocks(unit):
+            unit[rows] = unit[rows] @ projection
+    return unit_length(unit)
+
+
+def _blocks(rows: NDArray) -> list[slice]:
+    """A few thousand rows at a time need no second copy of a large collection."""
+    return [slice(start, start + 4096) for start in range(0, len(rows) or 1, 4096)]
 
 
 def _shrunk_wccn(raw: Floats, speakers: Labels) -> Floats:

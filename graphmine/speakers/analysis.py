@@ -105,6 +105,7 @@ def analyse(
     def begin(rows: Floats, space: Space, known: Constraints) -> Analysis:
         graph = similarity_graph(rows, space)
         links = link_probabilities(graph, link_svm, *graph.edges())
+        graph.lighten()  # Merging is when memory peaks.
         clustering = start(graph.points, links, known, network)
         clustering.merge(0.95, 0.8)
         return Analysis(space, graph, links, clustering)

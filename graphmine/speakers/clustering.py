@@ -76,9 +76,10 @@ class Clustering:
 
     def merge(self, *probabilities: float) -> None:
         """Join pairs of groups while they are this likely to be one speaker, surest first."""
-        members = membership(self.labels)
-        sums, raw_sums = members @ self.points.unit, members @ self.points.raw
-        graph = members @ self.links @ members.T
+        sums, raw_sums, graph = self.points.unit, self.points.raw, self.links
+        if (self.labels != np.arange(len(sums))).any():
+            members = membership(self.labels)
+            sums, raw_sums, graph = members @ sums, members @ raw_sums, members @ graph @ members.T
         if len(sums) < len(self.labels):
             # The sessions of a large speaker can each fill their own neighbour lists.
             close = self._centroid_graph(sums)
@@ -91,8 +92,9 @@ class Clustering:
                 if merges == 0:
                     break
                 self.labels = joined[self.labels]
-                sums, raw_sums = members @ sums, members @ raw_sums
                 graph = members @ graph @ members.T
+                sums = members @ sums
+                raw_sums = members @ raw_sums
                 # A later call takes the stragglers; a round for so few costs as much as any.
                 if merges < len(sums) // 500:
                     break
@@ -221,7 +223,8 @@ class Clustering:
         rows = np.flatnonzero(several)
         ends = rows[nearest(unit_length(sums[rows]), _CENTROID_NEIGHBOURS)[0]]
         starts = np.append(0, np.cumsum(several)) * ends.shape[1]
-        return csr_array((np.full(ends.size, _TRACE), ends.ravel(), starts), (len(sums),) * 2)
+        edges = ends.ravel().astype(np.int32), starts.astype(np.int32)
+        return csr_array((np.full(ends.size, _TRACE), *edges), (len(sums),) * 2)
 
     def _groups(self, sums: Floats, raw_sums: Floats) -> Groups:
         size, _, _, mean, spread, mass = (
@@ -231,12 +234,12 @@ class Clustering:
         return Groups(size, energy, raw_energy, mean, spread, mass)
 
     def _rivals(self, graph: csr_array, sums: Floats, groups: Groups) -> tuple[Rivals, tuple]:
-        edges = graph.tocoo()
-        between = edges.coords[0] != edges.coords[1]
-        row, column, mass = (a[between] for a in (*edges.coords, edges.data))
+        row = np.repeat(np.arange(len(sums), dtype=np.int32), np.diff(graph.indptr))
+        between = row != graph.indices
+        row, column, mass = row[between], graph.indices[between], graph.data[between]
         dot = pair_dots(sums, sums, row, column)
         rivals, ranks = rank_rivals(
-            np.searchsorted(row, np.arange(len(sums) + 1)),
+            np.searchsorted(row, np.arange(len(sums) + 1, dtype=row.dtype)),
             centroid_cosine(dot, groups.energy[row], groups.energy[column]),
             groups.size[column],
         )

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, hstack
 from scipy.sparse.csgraph import connected_components
 
 from graphmine.errors import GraphmineError
-from graphmine.scoring.space import Floats, Labels, compact, membership
+from graphmine.scoring.space import Floats, Labels, compact, in_order, membership
 
 RowLists = Sequence[Sequence[int]]
 
@@ -44,7 +44,7 @@ class Constraints:
         return cls(labels, different, _sets(count, voices))
 
     def take(self, rows: Labels) -> Self:
-        return type(self)(compact(self.together[rows]), self.apart[rows], self.told_apart[rows])
+        return type(self)(in_order(self.together[rows]), self.apart[rows], self.told_apart[rows])
 
     def merge_cost(self, labels: Labels, first: Labels, second: Labels) -> Floats:
         """Return the log-odds against joining each pair of groups."""

@@ -70,7 +70,9 @@ class Context(NamedTuple):
 
 
 def centroid_cosine(dot: Floats, energy: Floats | np.float32, other_energy: Floats) -> Floats:
-    return dot / np.sqrt(np.maximum(energy * other_energy, 1e-6))
+    lengths = energy * other_energy  # In place from here: there is one for each edge.
+    np.sqrt(np.maximum(lengths, 1e-6, out=lengths), out=lengths)
+    return np.divide(dot, lengths, out=lengths)
 
 
 def group_features(

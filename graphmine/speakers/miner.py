@@ -7,18 +7,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from graphmine.errors import GraphmineError
+from graphmine.formats.vectors import MAX_DIMENSIONS
 from graphmine.relational.neighbours import like_with_like
 from graphmine.relational.scale_free import NEIGHBOURS
 from graphmine.scoring.backend import usable
-from graphmine.scoring.space import Labels, compact, standardise
+from graphmine.scoring.space import Labels, in_order, standardise
 from graphmine.speakers import growth
 from graphmine.speakers.analysis import Analysis
 from graphmine.speakers.constraints import Constraints, RowLists
 from graphmine.speakers.doubts import Doubts, find_doubts
 from graphmine.speakers.pairs import RankedPairs, SecondOpinion, rank_pairs, reconsider
 from graphmine.speakers.ranker import Ranker
-
-MAX_DIMENSIONS = 8192
 
 
 class SpeakerMiner:
@@ -88,10 +87,7 @@ class SpeakerMiner:
                 lambda first, second, scores: ask(rows[first], rows[second], scores),
             )
         self._found, self.state_ = found, growth.save(found, digest, fitted, order)
-        labels = found.clustering.labels
-        firsts = np.full(labels.max() + 1, len(array))
-        np.minimum.at(firsts, labels, rows)
-        self.labels_[rows] = compact(firsts)[labels]
+        self.labels_[np.sort(rows)] = in_order(found.clustering.labels[order.argsort()])
         self.confidence_[rows] = np.where(known.pinned, 1, found.confidence)
         return self
 

@@ -1,55 +1,11 @@
-"""What mining found: similar pairs, speakers and contacts. Only what differs is written."""
+"""What mining found: speakers and contacts. Only what differs is written."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from graphmine.feedback import Feedback
 from graphmine.store.graph import Graph
-
-if TYPE_CHECKING:
-    from graphmine.speakers.pairs import RankedPairs
-
-_EDGES_A_BATCH = 10_000
-
-
-def write_similar(
-    graph: Graph,
-    pairs: "RankedPairs",
-    numbers: NDArray,
-    touched: NDArray,
-    speakers: NDArray,
-    fresh: int,
-    feedback: Feedback,
-) -> None:
-    """Give the `touched` rows their edges from a miner's `pairs_`.
-
-    Utterances numbered `fresh` and above have no edge yet, which makes them quicker to write.
-    """
-    order = np.lexsort((pairs.rank, pairs.first))
-    bounds = np.searchsorted(pairs.first[order], np.arange(len(numbers) + 1))
-    scores = (pairs.cosine, pairs.snorm, pairs.score, pairs.probability)
-    columns = [numbers[pairs.second[order]]]
-    columns += [score[order].astype(float).round(6) for score in scores]
-
-    def batches(query: str, rows: NDArray) -> Iterator[tuple[str, NDArray]]:
-        # A transaction is cheaper if its edges share their ends, as one speaker's do.
-        rows = rows[np.argsort(speakers[rows], kind="stable")]
-        size = max(_EDGES_A_BATCH // max(np.diff(bounds).max(), 1), 1)
-        return ((query, rows[start : start + size]) for start in range(0, len(rows), size))
-
-    work = [
-        *batches("store/add_similar", np.flatnonzero(touched & (numbers >= fresh))),
-        *batches("store/update_similar", np.flatnonzero(touched & (numbers < fresh))),
-    ]
-    for query, rows in feedback.progress(work, "Storing pairs", len(work)):
-        spans = zip(numbers[rows].tolist(), bounds[rows], bounds[rows + 1], strict=True)
-        graph.database.write(
-            query, rows=[[number, *(c[a:b].tolist() for c in columns)] for number, a, b in spans]
-        )
 
 
 def read_speakers(graph: Graph) -> pd.DataFrame:

@@ -21,9 +21,8 @@ def write_doubts(graph: Graph, doubts: "Doubts", numbers: NDArray) -> None:
     rivals = np.where(doubts.rival < 0, -1, numbers[doubts.rival])
     columns = (judged, doubts.fit.round(4), rivals, doubts.rival_fit.round(4))
     rows = list(zip(*(column[doubted].tolist() for column in columns), strict=True))
-    stored = graph.database.read("decisions/read_doubted")[0]["number"]
-    cleared = np.intersect1d(judged[~doubted], stored).astype(int).tolist()
-    rows += [(number, None, None, None) for number in cleared]
+    (cleared,) = graph.database.read("decisions/read_doubted", numbers=judged[~doubted].tolist())
+    rows += [(number, None, None, None) for number in cleared["number"]]
     graph.database.write_batches("decisions/set_doubts", rows)
 
 

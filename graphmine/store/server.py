@@ -30,8 +30,15 @@ _FULL_BYTES = 16 << 20
 
 _JVM_OPTIONS = (
     "-Xmx2g",
-    # The optimising compiler took over a third of a run's server time, from cores that embed.
-    "-XX:TieredStopAtLevel=1",
+    "-Xmn256m",
+    "-XX:+UseParallelGC",  # Throughput counts here, and pauses do not.
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UseTransparentHugePages",  # Linux alone has it.
+    # Only the code of bulk writes repays the optimising compiler, so it waits ten times as long.
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
     "-XX:+ExitOnOutOfMemoryError",
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",

@@ -4,7 +4,6 @@ from dataclasses import asdict
 
 import numpy as np
 import psutil
-import psutil
 import pytest
 from distributed import Client, LocalCluster
 

@@ -1,10 +1,14 @@
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from graphmine import GraphmineError, SpeakerMiner
+from graphmine.relational import neighbours
 from graphmine.scoring.measures import b_cubed
+from graphmine.speakers.explanation import break_down
+from graphmine.speakers.ranker import Ranker
 from tests.speakers.voices import voices
 
 MIXED = [40, 25, 12, 8, 5, 5, 3, 3, 2, 2] + [1] * 30
@@ -130,6 +134,29 @@ def test_much_growth_or_a_new_decision_fits_everything_again(old, decisions):
     vectors, _ = voices([10] * 30)
     earlier = SpeakerMiner().fit(vectors[:old]).state_
     assert SpeakerMiner().fit(vectors, earlier=earlier, **decisions).touched_.all()
+
+
+def test_a_large_collection_is_reordered_unnoticed(monkeypatch):
+    monkeypatch.setattr(neighbours, "EXACT_UP_TO", 100)
+    vectors, speakers = voices([15] * 40)
+    shuffled = np.random.default_rng(0).permutation(600)
+    vectors, speakers = vectors[shuffled], pd.factorize(speakers[shuffled])[0]
+    before = SpeakerMiner().fit(vectors[:590])
+    miner = SpeakerMiner().fit(vectors, earlier=before.state_)
+    assert (miner.state_["order"] != np.arange(600)).any() and miner.touched_.sum() < 200
+    assert miner.labels_.tolist() == speakers.tolist()
+    first, second, *_, score, _ = (column[0] for column in miner.pairs_)
+    assert speakers[first] == speakers[second]
+    parts = break_down(miner.state_, vectors, Ranker.packaged(), first, second)
+    assert parts.start + sum(parts.added.values()) == pytest.approx(score, abs=1e-3)
+    assert np.mean(speakers[parts.shared] == speakers[first]) > 0.6
+
+
+def test_a_large_speaker_takes_in_only_one_side_of_a_call():
+    vectors, _ = voices([600])
+    calls = np.r_[np.arange(500), np.repeat(np.arange(500, 550), 2)]
+    labels = SpeakerMiner().fit_predict(vectors, calls)
+    assert (labels[500::2] != labels[501::2]).all()
 
 
 def test_memory_holds_no_square_matrix():
