@@ -22,13 +22,13 @@ import pandas as pd
 import soundfile
 
 from benchmarks.calls import by_recording, diarization_errors
+from graphmine import Workspace
 from graphmine.audio.diarization import group_segments
 from graphmine.audio.sources import Source
 from graphmine.embedding.choice import load_embedder
 from graphmine.embedding.recordings import Embedded, embed_recordings
 from graphmine.formats.kaldi import read_ark
 from graphmine.formats.rttm import Turn, read_rttm
-from graphmine.formats.vectors import read_vectors
 from graphmine.speakers.miner import SpeakerMiner
 
 RATE = 16000
@@ -167,16 +167,19 @@ def calls(args: argparse.Namespace, _: Path) -> Rows:
 
 
 def long(args: argparse.Namespace, scratch: Path) -> Rows:
-    """Embed the calls, joined end to end again and again, as one file of `--hours`."""
+    """Mine the calls, joined end to end again and again, as one file of `--hours`."""
     path, calls = scratch / "long.wav", cycle(sorted((args.calls / "audio").iterdir()))
     with soundfile.SoundFile(path, "w", 8000, 1, "ULAW") as file:
         while file.frames < args.hours * 3600 * 8000:
             file.write(soundfile.read(next(calls))[0])
-    command = ["-m", "graphmine", "embed", path, "-o", scratch / "v.npz", "--embedder"]
-    subprocess.run([sys.executable, *command, args.embedder], check=True)
-    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-    voices = len(read_vectors(scratch / "v.npz").ids)
-    return {"graphmine": {"hours": args.hours, "voices": voices, "peak MB": peak}}
+    workspace = Workspace(scratch / "workspace")
+    try:
+        found = workspace.mine(path, embedder=args.embedder)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        server = workspace.folder.server.process().memory_info().rss / 2**20
+    finally:
+        workspace.stop()
+    return {"graphmine": {"voices": found.utterances, "peak MB": peak, "server MB": server}}
 
 
 def speed(args: argparse.Namespace, scratch: Path) -> Rows:

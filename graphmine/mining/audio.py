@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import count
@@ -11,13 +10,14 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from graphmine.audio.sources import Source, content_hash
+from graphmine.audio.sources import Source
 from graphmine.audio.speech import Voice
 from graphmine.codebook.background import Background
 from graphmine.feedback import Feedback, counted, some
 from graphmine.mining.embedders import workspace_embedder
 from graphmine.mining.forgotten import unforgotten_files
 from graphmine.mining.given_turns import GivenTurns
+from graphmine.mining.hashing import hash_files
 from graphmine.mining.rehearing import hear_again, nothing_is_left
 from graphmine.store import guides, utterances
 from graphmine.store.decisions import adopt_enrolled
@@ -48,7 +48,9 @@ def add_audio(
     feedback: Feedback,
 ) -> Intake:
     intake = Intake()
-    hashes = _hashes(sources, intake, feedback) if sources else {}
+    hashes, unreadable = hash_files(sources, graph.folder.cache, feedback) if sources else ({}, {})
+    for source, reason in unreadable.items():
+        _refuse(source, reason, intake, feedback)
     hashes = hashes and unforgotten_files(graph, hashes, feedback)
     stored = pd.DataFrame(columns=["id", "hash", "path", "file"])
     taken: set[str] = set()
@@ -79,27 +81,6 @@ def add_audio(
     ]:
         feedback.say(f"Counted once: {some(copies)}.")
     return intake
-
-
-def _hashes(sources: list[Source], intake: Intake, feedback: Feedback) -> dict[Source, str]:
-    def attempt(source: Source) -> str | OSError:
-        try:
-            # Reading a pipe or a device might never end.
-            if source.path.exists() and not source.path.is_file():
-                raise OSError(0, "not a file that can be read")
-            return content_hash(source.path)
-        except OSError as error:
-            return error
-
-    hashes = {}
-    with ThreadPoolExecutor(4) as pool:
-        results = feedback.progress(pool.map(attempt, sources), "Reading", len(sources))
-        for result, source in zip(results, sources, strict=True):
-            if isinstance(result, OSError):
-                _refuse(source, str(result.strerror), intake, feedback)
-            else:
-                hashes[source] = result
-    return hashes
 
 
 def _embed(

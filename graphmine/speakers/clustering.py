@@ -17,6 +17,7 @@ from graphmine.speakers.evidence import (
     centroid_cosine,
     group_features,
     rank_rivals,
+    take,
 )
 from graphmine.speakers.network import Network
 
@@ -125,15 +126,15 @@ class Clustering:
         keep = (ranks < _CHOICES) | (own > 0)
         row, group, mass, own, dot, energy = (a[keep] for a in (row, group, mass, own, dot, energy))
         raw_dot = pair_dots(self.points.raw, raw_sums, row, group)
-        lifted = self._alone.take(row)
+        lifted = take(self._alone, row)
         rest = Groups._make(
-            whole - own * part for whole, part in zip(groups.take(group), lifted, strict=True)
+            whole - own * part for whole, part in zip(take(groups, group), lifted, strict=True)
         )._replace(energy=energy, raw_energy=groups.raw_energy[group] - own * (2 * raw_dot - 1))
         group_rivals = self._rivals(close, sums, groups)[0]
         log_odds = self._judge(
             (row, group),
             (lifted, rest),
-            (rivals.take(row), group_rivals.take(group)),
+            (take(rivals, row), take(group_rivals, group)),
             Ties(dot - own, raw_dot - own, mass),
             self._context(groups, rivals, self.near & (groups.size[self.labels] <= _SMALL)),
             moving=True,
@@ -162,8 +163,8 @@ class Clustering:
         keep, small, large = keep[once], small[once], large[once]
         log_odds = self._judge(
             (small, large),
-            (groups.take(small), groups.take(large)),
-            (rivals.take(small), rivals.take(large)),
+            (take(groups, small), take(groups, large)),
+            (take(rivals, small), take(rivals, large)),
             Ties(dot[keep], pair_dots(raw_sums, raw_sums, small, large), mass[keep]),
             self._context(groups, rivals, near & (groups.size <= _SMALL)),
             moving=False,
@@ -192,9 +193,9 @@ class Clustering:
             for start in starts:
                 rows = slice(start, start + _BATCH)
                 features = group_features(
-                    (sides[0].take(rows), sides[1].take(rows)),
-                    (rivals[0].take(rows), rivals[1].take(rows)),
-                    ties.take(rows),
+                    (take(sides[0], rows), take(sides[1], rows)),
+                    (take(rivals[0], rows), take(rivals[1], rows)),
+                    take(ties, rows),
                     context,
                     moving,
                 )
@@ -256,7 +257,7 @@ class Clustering:
 
     def _context(self, groups: Groups, rivals: Rivals, small: NDArray[np.bool_]) -> Context:
         size, cohesion = groups.size, self._cohesions(groups)
-        rivals = rivals.take(np.flatnonzero(small)) if small.any() else rivals
+        rivals = take(rivals, np.flatnonzero(small)) if small.any() else rivals
         low, median, high = np.quantile(rivals.best, [0.1, 0.5, 0.9])
         return Context(
             cohesion=cohesion[0],

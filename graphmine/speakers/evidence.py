@@ -1,6 +1,6 @@
 """What is known of two groups of utterances when asking whether they are one speaker."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numba import njit
@@ -21,9 +21,6 @@ class Groups(NamedTuple):
     spread: Floats
     mass: Floats  # link probabilities
 
-    def take(self, rows: Labels | slice) -> "Groups":
-        return Groups._make(column[rows] for column in self)
-
 
 class Rivals(NamedTuple):
     """How well each group matches the others that it could join, by centroid cosine."""
@@ -33,9 +30,6 @@ class Rivals(NamedTuple):
     background: Floats
     best_size: Floats
 
-    def take(self, rows: Labels | slice) -> "Rivals":
-        return Rivals._make(column[rows] for column in self)
-
 
 class Ties(NamedTuple):
     """Sums over the utterance pairs between two groups."""
@@ -43,9 +37,6 @@ class Ties(NamedTuple):
     dot: Floats
     raw_dot: Floats
     mass: Floats
-
-    def take(self, rows: Labels | slice) -> "Ties":
-        return Ties._make(column[rows] for column in self)
 
 
 class Context(NamedTuple):
@@ -67,6 +58,13 @@ class Context(NamedTuple):
     rival_median: float
     rival_high: float
     rival_lead: float
+
+
+Table = TypeVar("Table", Groups, Rivals, Ties)
+
+
+def take(table: Table, rows: Labels | slice) -> Table:
+    return table._make(column[rows] for column in table)
 
 
 def centroid_cosine(dot: Floats, energy: Floats | np.float32, other_energy: Floats) -> Floats:

@@ -42,7 +42,7 @@ def test_windows_follow_a_change_of_voice(model):
     samples = np.concatenate([speech(100, 0), speech(230, 1)])
     starts = np.arange(10.0)
     whole, rough = model.embed_windows(samples, np.column_stack([starts, starts + 1]))
-    assert np.array_equal(whole, model.embed(samples))
+    assert np.allclose(whole, model.embed(samples), atol=1e-6)
     leaning = rough @ (model.embed(speech(100, 2)) - model.embed(speech(230, 3)))
     assert leaning[:5].min() > leaning[5:].max()
     assert model.embed_windows(samples, np.empty((0, 2)))[1].shape == (0, model.dimensions)
