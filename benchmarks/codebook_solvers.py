@@ -17,13 +17,13 @@ from benchmarks.codebook_sessions import MINUTE, read_clips, session_speech
 from graphmine.codebook import hybrid
 from graphmine.codebook.cepstra import MFCC, kmeans_codebook
 from graphmine.codebook.graphs import CodebookGraph
-from graphmine.codebook.pairing import FREE_MOVES, free_pairing, likeliest_partners, walk_profiles
+from graphmine.codebook.pairing import free_pairing, likeliest_partners, walk_profiles
 from graphmine.codebook.search import local_search
 from graphmine.codebook.systems import GraphSystem
 from graphmine.report.figures import save_figure
 
 SPEAKERS = 12
-MOVES = 100, 300, 1000, 5000, FREE_MOVES
+MOVES = 100, 300, 1000, 5000, 10_000
 
 
 def graph_of(frames: np.ndarray, size: int) -> CodebookGraph:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import shlex
 from pathlib import Path
@@ -47,8 +48,11 @@ def workspace_before_command(workspace: WorkspaceOption = None) -> None:
 
 
 def open_workspace(path: Path | None) -> Workspace:
+    gc.disable()  # The libraries' objects are no garbage, and a look at them all is slow.
     from graphmine.workspace import Workspace
 
+    gc.freeze()
+    gc.enable()
     return Workspace(path, Feedback(say, progress))
 
 

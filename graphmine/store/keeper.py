@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
 PID_FILE = "server.pid"
@@ -82,7 +82,8 @@ def keep(home: Path, server: psutil.Process, port: int, idle_seconds: float) -> 
                 break
             if time.monotonic() > next_look:
                 next_look = time.monotonic() + look_seconds
-                with FileLock(home / LOCK_FILE):
+                # Waiting would make the lock's folder again, after a stop and a deletion.
+                with suppress(Timeout), FileLock(home / LOCK_FILE, timeout=0):
                     if has_socket(server, port, psutil.CONN_ESTABLISHED):
                         used.touch()
                     elif time.time() - used.stat().st_mtime > idle_seconds:

@@ -3,8 +3,11 @@
 import numpy as np
 import soxr
 
+from graphmine.audio.sources import find_sources
 from graphmine.demo.calls import write_call
 from graphmine.demo.voices import SyntheticVoice
+from graphmine.embedding.choice import load_embedder
+from graphmine.embedding.recordings import embed_recordings
 from graphmine.formats.rttm import read_rttm
 from graphmine.formats.vectors import read_vectors
 from tests.audio.sounds import RATE, hiss, save
@@ -54,3 +57,7 @@ def test_a_data_directory_gives_embed_and_mine_the_same_vectors(
     rows = run_cypher("MATCH (u:Utterance) RETURN u.id, u.vector ORDER BY u.id")
     assert [row["u.id"] for row in rows] == written.ids == ["call#1", "call#2", "clip"]
     assert b"".join(row["u.vector"] for row in rows) == written.vectors.tobytes()
+    heard = workspace.search(clip).iloc[0]
+    assert heard["cosine"] == 1 and heard["rank"] == 1
+    (direct,) = embed_recordings(find_sources([clip]), load_embedder("tv"))
+    assert direct.utterances[0].vector.tobytes() == written.vectors[2].tobytes()
