@@ -8,6 +8,6 @@ RETURN
   } AS extractor,
   COLLECT {
     MATCH (run:Run)
-    RETURN run {.number, .state, .next_utterance, .similar, .rerank}
+    RETURN run {.number, .state, .next_utterance, .similar, .rerank, .decision}
     ORDER BY run.number DESC LIMIT 2
   } AS runs

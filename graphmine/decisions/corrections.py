@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from graphmine.errors import GraphmineError
 from graphmine.feedback import Feedback, some
 from graphmine.mining.news import Names
-from graphmine.mining.publishing import republish
+from graphmine.mining.publishing import finish_decision
 from graphmine.mining.run import update_answers
-from graphmine.mining.standing import Standing, read_standing
+from graphmine.mining.standing import read_standing
 from graphmine.speakers.anchors import Anchor
 from graphmine.speakers.rulings import Decision, Kind
 from graphmine.store import decisions as store
@@ -18,7 +18,6 @@ from graphmine.store.decisions import Placed, find_placed
 from graphmine.store.folder import WorkspaceFolder
 from graphmine.store.graph import Graph, writing
 from graphmine.store.questions import find_speaker
-from graphmine.store.utterances import read_utterances
 
 MAX_NAME = 200
 
@@ -35,6 +34,7 @@ class Outcome:
 @contextmanager
 def correcting(folder: WorkspaceFolder, feedback: Feedback) -> Iterator["Corrections"]:
     with writing(folder) as graph:
+        finish_decision(graph)
         graph.require_finished()
         yield Corrections(graph, feedback)
 
@@ -100,19 +100,18 @@ class Corrections:
                 f"Decision {later} rests on decision {last.number}: without it, "
                 f"{after.set_aside[later]}. Undo {later} first."
             )
-        store.mark_undone(self.graph, last.number)
+        mines = last.kind not in ("name", "ignore", "apart")
+        self.graph.begin_run(decision=None if mines else last.number)
         if last.ids:
             # Otherwise the retired id would go on leading to the other person.
             sides = ([one.number for one in before.utterances(side)] for side in last.sides)
             store.revive_speakers(self.graph, dict(zip(last.ids, sides, strict=True)))
+        store.mark_undone(self.graph, last.number)
         if last.kind == "enrol":
             samples = before.utterances(anchor for side in last.sides[1:] for anchor in side)
             unused = [one.recording for one in samples if one.number not in after.person]
             store.drop_enrolled(self.graph, list(filter(None, unused)))
-        if last.kind in ("name", "ignore", "apart"):
-            republish(self.graph, read_utterances(self.graph), after)
-        else:
-            update_answers(self.graph, self.feedback)
+        self._finish(mines)
         return Outcome(last.number, [], f"Undid decision {last.number} ({last.kind}).")
 
     def decide(
@@ -128,23 +127,26 @@ class Corrections:
         decision = Decision(store.next_number(self.graph), kind, anchors, person, role, former)
         if kind == "merge":
             decision = replace(decision, ids=[f"S{side[0].speaker}" for side in sides])
-        standing = self.check(decision)
+        self.check(decision)
+        mines = kind in ("split", "enrol")
+        self.graph.begin_run(decision=None if mines else decision.number)
         store.add_decision(self.graph, decision)
-        if kind in ("split", "enrol"):
-            update_answers(self.graph, self.feedback)
-        else:
-            joined = [one.number for side in sides for one in side if kind in ("merge", "assign")]
-            republish(self.graph, read_utterances(self.graph), standing.rulings, joined)
+        self._finish(mines)
         return self._outcome(decision)
 
-    def check(self, decision: Decision[Anchor]) -> Standing:
+    def check(self, decision: Decision[Anchor]) -> None:
         standing = read_standing(self.graph, [*self._in_force(), decision])
         if reason := standing.rulings.set_aside.get(decision.number):
             way_on = " `graphmine undo NUMBER` takes a decision back." * ("decision " in reason)
             if "to another speaker" in reason:
                 way_on = " If they are one person, `graphmine merge` them."
             raise GraphmineError(f"Refused, because {reason}.{way_on}")
-        return standing
+
+    def _finish(self, mines: bool) -> None:
+        if mines:
+            update_answers(self.graph, self.feedback)
+        else:
+            finish_decision(self.graph)
 
     def _outcome(self, decision: Decision[Anchor]) -> Outcome:
         # Mining may have divided an utterance, so the anchors are looked up anew.

@@ -41,8 +41,8 @@ def explain(graph: Graph, first: str, second: str, feedback: Feedback) -> pd.Dat
         "probability": (edge.get("probability"), "that they are one speaker, in this collection"),
     }
     codebook = {
-        "mcs": (edge.get("mcs"), "how much of their codebook graphs is common to both"),
-        "hybrid": (edge.get("hybrid"), "the same, with how near the paired codewords are"),
+        "mcs": (edge.get("mcs"), "the share of their codewords outside the common subgraph"),
+        "hybrid": (edge.get("hybrid"), "how far apart their codewords are: near 1 for strangers"),
     }
     rows = [
         *_utterances(graph, "utterance", pair),

@@ -12,7 +12,7 @@ from graphmine.mining.communities import update_communities
 from graphmine.mining.inference import Evidence
 from graphmine.mining.news import News, tell
 from graphmine.mining.reranking import Reranking
-from graphmine.mining.standing import Marks, rows_of
+from graphmine.mining.standing import Marks, read_standing, rows_of
 from graphmine.speakers.contacts import count_speakers, find_contacts
 from graphmine.speakers.identities import NOBODY, lasting_identities
 from graphmine.speakers.miner import SpeakerMiner
@@ -21,6 +21,7 @@ from graphmine.store import answers
 from graphmine.store.doubts import write_doubts
 from graphmine.store.graph import Graph
 from graphmine.store.similar import write_similar
+from graphmine.store.utterances import read_utterances
 
 
 @dataclass(frozen=True)
@@ -76,21 +77,32 @@ def republish(
 ) -> Changes:
     """Apply what needs no mining, so that nobody else moves. The next run learns from it.
 
-    The utterances numbered in `joined` go to the speaker of the first.
+    The utterances numbered in `joined` go to the speaker of the first that has one.
     """
     collection = graph.collection()
     labels = stored.set_index("number")["speaker"].replace(NOBODY, -1)
-    if joined:
-        labels.loc[list(joined)] = labels.loc[joined[0]]
+    # In a run that was stopped, the first may be retired already.
+    labels.loc[list(joined)] = next((one for one in labels.loc[list(joined)] if one >= 0), -1)
     graph.begin_writing()
     confidence = stored["confidence"].to_numpy()
     changes = _write_speakers(
         graph, stored, labels.to_numpy(), confidence, rulings, collection.next_utterance
     )
     update_communities(graph)
-    options = vars(collection.whole_run).items()
-    graph.finish_run(**{k: v for k, v in options if k not in ("number", "state")} | changes.counts)
+    kept = {k: getattr(collection.whole_run, k) for k in ("next_utterance", "similar", "rerank")}
+    graph.finish_run(**kept, **changes.counts)
     return changes
+
+
+def finish_decision(graph: Graph) -> None:
+    """Finish the last run if it is one for a decision that needs no mining."""
+    collection = graph.find_collection()
+    run = collection and collection.last_run
+    if run and run.decision and run.state != "whole":
+        rulings = read_standing(graph).rulings
+        own = [d for d in rulings.decisions if d.number == run.decision]
+        joined = [n for d in own if d.kind in ("merge", "assign") for side in d.sides for n in side]
+        republish(graph, read_utterances(graph), rulings, joined)
 
 
 def _write_mined(graph: Graph, evidence: Evidence, miner: SpeakerMiner, mined: int) -> Changes:

@@ -19,7 +19,7 @@ from graphmine.mining.given_turns import GivenTurns
 from graphmine.mining.inference import gather, infer, remember
 from graphmine.mining.mending import split_blends
 from graphmine.mining.metadata import apply_metadata, place_embedded
-from graphmine.mining.publishing import Changes, publish, republish
+from graphmine.mining.publishing import Changes, finish_decision, publish, republish
 from graphmine.mining.reranking import Reranking
 from graphmine.mining.resuming import resumed, unfinished
 from graphmine.mining.segments import place_voices, read_vector_inputs
@@ -80,6 +80,7 @@ def mine(folder: WorkspaceFolder, request: Request, feedback: Feedback) -> Summa
         graph = held.enter_context(writing(folder))
         held.enter_context(unfinished(folder, request, feedback))
         _keep_demo_apart(graph, request)
+        finish_decision(graph)
         audio = add_audio(graph, files.sources, request, turns, feedback)
         vectors = new_vectors(graph, unforgotten_vectors(graph, vector_sets, feedback), feedback)
         if (audio.refused or vectors.left_out) and not (audio.recordings or vectors.usable):

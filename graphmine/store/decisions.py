@@ -43,14 +43,12 @@ def add_decision(graph: Graph, decision: Decision[Anchor]) -> None:
     properties = {
         key: getattr(decision, key) for key in ("kind", "person", "role", "former", "ids")
     }
-    graph.begin_run()
     graph.database.write(
         "decisions/add", number=decision.number, facts=properties | {"sides": pack(decision.sides)}
     )
 
 
 def mark_undone(graph: Graph, number: int) -> None:
-    graph.begin_run()
     graph.database.write("decisions/undo", number=number)
 
 

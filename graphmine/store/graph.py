@@ -53,11 +53,11 @@ class Graph:
         if not is_finished(self.folder, self.collection()):
             raise GraphmineError("The last run did not finish. `graphmine mine` finishes it.")
 
-    def begin_run(self) -> None:
+    def begin_run(self, **facts: Any) -> None:
         """Call before storing anything that mining depends on: the answers are then due anew."""
         run = self.collection().last_run
         if run is None or run.state == "whole":
-            self._mark(run.number + 1 if run else 1, "adding")
+            self._mark(run.number + 1 if run else 1, "adding", **facts)
 
     def begin_writing(self) -> None:
         """Call before the answers change. Readers keep out until `finish_run`."""

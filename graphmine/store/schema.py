@@ -53,6 +53,8 @@ class Run:
     """The SIMILAR edges that a whole run stored for each utterance."""
     rerank: bool | None
     """Whether a whole run asked the codebooks about its doubtful pairs."""
+    decision: int | None
+    """The decision that this run applies, or undoes, without mining."""
 
 
 @dataclass(frozen=True)

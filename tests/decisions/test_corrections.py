@@ -154,3 +154,15 @@ def test_review_answers_mend_errors_and_do_not_come_back(workspace, who, tmp_pat
         answered.add((item["speaker"], item["other"]))
         assert not answered & questions()
     assert b_cubed(who().index.map(person), who()).f > before
+
+
+@pytest.mark.parametrize("step", ["retire_speakers", "write_assignments", "write_contacts"])
+@pytest.mark.parametrize("sides", [("c1", "d1"), ("d1", "c1")])
+def test_a_stopped_merge_is_finished_without_mining(mined, who, messages, monkeypatch, step, sides):
+    before = who()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(f"graphmine.store.answers.{step}", lambda *_: 1 / 0)
+        mined.merge(*before[list(sides)])
+    mined.mine()
+    assert not any("Ranking" in message for message in messages)
+    assert who().equals(before.replace(before[sides[1]], before[sides[0]]))
