@@ -39,10 +39,15 @@ class Space:
     projection: Floats | None
     cohort_mean: Floats
     cohort_covariance: Floats
+    nuisance: Floats  # orthonormal rows that are projected out before all else
 
     @classmethod
-    def fit(cls, raw: Floats, speakers: Labels | None = None) -> Self:
+    def fit(
+        cls, raw: Floats, speakers: Labels | None = None, nuisance: Floats | None = None
+    ) -> Self:
         """Fit to `standardise`d vectors. Given found speakers, each counts once and WCCN is on."""
+        nuisance = raw[:0].copy() if nuisance is None else nuisance
+        raw = without(raw, nuisance)
         labels = np.arange(len(raw)) if speakers is None else speakers
         sizes = np.bincount(labels)
         voices = np.count_nonzero(sizes)
@@ -55,9 +60,10 @@ class Space:
         unit *= np.sqrt(weights)[:, None]
         neutral = _COHORT_PRIOR * _NEUTRAL_SPREAD**2 * np.eye(raw.shape[1], dtype=np.float32)
         covariance = (unit.T @ unit + neutral) / (voices + _COHORT_PRIOR)
-        return cls(origin, projection, mean, covariance.astype(np.float32))
+        return cls(origin, projection, mean, covariance.astype(np.float32), nuisance)
 
     def place(self, raw: Floats) -> Points:
+        raw = without(raw, self.nuisance)
         return self.locate(raw, _project(raw, self.origin, self.projection))
 
     def locate(self, raw: Floats, unit: Floats) -> Points:
@@ -81,6 +87,11 @@ def unit_length(vectors: Floats) -> Floats:
     """Scale each row to length one, in place."""
     vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None] + np.float32(1e-12)
     return vectors
+
+
+def without(unit: Floats, axes: Floats) -> Floats:
+    """Project orthonormal `axes` out of each row, and give it length one again."""
+    return unit_length(unit - unit @ axes.T @ axes) if len(axes) else unit
 
 
 def membership(labels: Labels) -> csr_array:

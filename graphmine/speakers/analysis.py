@@ -11,6 +11,7 @@ from scipy.special import expit
 from graphmine.relational.neighbours import nearest
 from graphmine.relational.scale_free import NEIGHBOURS, Columns, Paths, SimilarityGraph, table
 from graphmine.relational.svm import LinearSvm
+from graphmine.scoring.mismatch import find_nuisance
 from graphmine.scoring.space import Floats, Labels, Points, Space
 from graphmine.speakers.clustering import Clustering
 from graphmine.speakers.constraints import Constraints
@@ -118,6 +119,10 @@ def analyse(
     for sample in samples:
         rough = begin(raw[sample], space, constraints.take(sample))
         space = Space.fit(raw[sample], rough.clustering.labels)
+    if len(nuisance := find_nuisance(raw[sample], rough.clustering.labels)):
+        space = Space.fit(raw[sample], rough.clustering.labels, nuisance)
+        rough = begin(raw[sample], space, constraints.take(sample))
+        space = Space.fit(raw[sample], rough.clustering.labels, nuisance)
     found = begin(raw, space, constraints)
     found.clustering.settle()
     return found

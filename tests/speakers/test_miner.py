@@ -53,6 +53,30 @@ def test_scale_offset_and_type_do_not_matter(disguise):
     assert SpeakerMiner().fit_predict(disguise(vectors)).tolist() == speakers.tolist()
 
 
+def over_a_line(vectors):
+    """A narrow band moves all voices one way, and each a little its own way along a few axes."""
+    rng = np.random.default_rng(1)
+    axes = np.linalg.qr(rng.standard_normal((128, 6)))[0].T
+    return vectors - 2 * vectors @ axes.T @ axes + 0.8 * rng.standard_normal(128)
+
+
+def test_people_heard_on_two_kinds_of_line_are_not_split():
+    vectors, speakers = voices([12] * 40)
+    vectors[::2] = over_a_line(vectors[::2])
+    miner = SpeakerMiner().fit(vectors[:-12])
+    assert miner.labels_.tolist() == speakers[:-12].tolist()
+    assert len(miner.state_["nuisance"])
+    assert miner.fit(vectors, earlier=miner.state_).labels_.tolist() == speakers.tolist()
+
+
+def test_strangers_on_two_kinds_of_line_are_not_taken_for_twins():
+    vectors, speakers = voices([6] * 80)
+    vectors[240:] = over_a_line(vectors[240:])
+    miner = SpeakerMiner().fit(vectors)
+    assert miner.labels_.tolist() == speakers.tolist()
+    assert not len(miner.state_["nuisance"])
+
+
 def test_copies_do_not_split_speakers():
     vectors, speakers = voices([6] * 30)
     assert b_cubed(SpeakerMiner().fit_predict(np.tile(vectors, (2, 1))), [*speakers] * 2).f == 1
