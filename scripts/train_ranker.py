@@ -167,7 +167,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("sets", type=Path)
-    parser.add_argument("--collections", type=int, default=800, help="for each round")
+    parser.add_argument("--collections", type=int, default=1600, help="for each round")
     parser.add_argument("--output", type=Path, default=PACKAGED)
     options = parser.parse_args()
     real = labelled_sets(options.shared, options.sets, "train")

@@ -45,6 +45,8 @@ class Collections:
             model = _vary(self.extractors[source], rng) if kind < 0.92 else _spherical(rng)
             vectors, speakers = model.draw(_sizes(rng), rng, _log_uniform(rng, 1, 200))
         vectors, speakers = vectors[:LARGEST], compact(speakers[:LARGEST])
+        if speakers.max() >= 20 and rng.random() < 0.15:
+            vectors = _with_dominant_axes(vectors, speakers, rng)
         # Among few voices, or with no repeats, a large common offset cannot be told from one voice.
         if 12 <= speakers.max() < 0.6 * len(speakers) and rng.random() < 0.15:
             offset = unit_length(rng.standard_normal((1, vectors.shape[1]), np.float32))
@@ -52,6 +54,20 @@ class Collections:
         if rng.random() < 0.08 and 2 * len(vectors) < LARGEST:
             return _with_copies(vectors, speakers, rng)
         return vectors, speakers
+
+
+def _with_dominant_axes(vectors: Floats, speakers: NDArray, rng: np.random.Generator) -> Floats:
+    """Let a few directions hold much of the variance, as sex does for some extractors."""
+    vectors = unit_length(vectors)
+    mean, dimensions = vectors.mean(axis=0), vectors.shape[1]
+    if rng.random() < 0.5:
+        side = (rng.random(speakers.max() + 1) < rng.uniform(0.25, 0.5))[speakers]
+        axis = unit_length(rng.standard_normal((1, dimensions), np.float32))
+        shift = rng.uniform(0.7, 1.3) * np.linalg.norm(vectors.std(axis=0)) * axis
+        return (vectors + (side - side.mean())[:, None] * shift).astype(np.float32)
+    axes = np.linalg.eigh(np.cov(vectors.T))[1][:, ::-1]
+    gains = (np.arange(1, dimensions + 1) / 4) ** -rng.uniform(0.1, 0.3)
+    return (mean + ((vectors - mean) @ axes * gains) @ axes.T).astype(np.float32)
 
 
 def _with_copies(vectors: Floats, speakers: NDArray, rng: np.random.Generator) -> Collection:

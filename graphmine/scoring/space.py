@@ -17,6 +17,9 @@ _COHORT_PRIOR = 10
 _NEUTRAL_SPREAD = 0.12
 _WCCN_PRIOR = 4  # residuals for each dimension
 _WCCN_FLOOR = 0.25
+# An axis with a larger share of the variance, such as sex, would make all on one side look alike.
+# Among few voices an axis rightly holds more.
+_WIDEST_AXIS, _AXIS_OF_FEW = 0.1, 1.5
 
 
 class Points(NamedTuple):
@@ -55,6 +58,11 @@ class Space:
         origin = weights @ raw / np.float32(voices + _ORIGIN_PRIOR)
         projection = None if speakers is None else _shrunk_wccn(raw, speakers)
         unit = _project(raw, origin, projection)
+        shares, axes = np.linalg.eigh(unit.T * weights @ unit / voices)
+        if shares[-1] > (most := _WIDEST_AXIS + _AXIS_OF_FEW / voices):
+            damping = (axes * np.sqrt(most / np.maximum(shares, most)) @ axes.T).astype(np.float32)
+            projection = damping if projection is None else projection @ damping
+            unit = _project(raw, origin, projection)
         mean = weights @ unit / np.float32(voices + _COHORT_PRIOR)
         unit -= mean
         unit *= np.sqrt(weights)[:, None]

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import fields
+from importlib.metadata import version
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +25,8 @@ _GROWTH = 1.2
 def premises(ranker: Ranker, together: RowLists, apart: RowLists) -> NDArray:
     """A digest of all that an earlier analysis must share with this one to be reused."""
     lists = [sorted(sorted(map(int, rows)) for rows in kind) for kind in (together, apart)]
-    return np.array(hashlib.sha256(repr((ranker.to_dict(), lists)).encode()).hexdigest())
+    text = repr((version("graphmine"), ranker.to_dict(), lists))
+    return np.array(hashlib.sha256(text.encode()).hexdigest())
 
 
 def save(found: Analysis, digest: NDArray, fitted: int, order: Labels) -> State:

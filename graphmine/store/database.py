@@ -84,6 +84,7 @@ class Database:
     def session(self, access: str) -> Iterator[neo4j.Session]:
         with (
             self._plain_errors(),
+            _interruptible(),
             self._driver.session(
                 database=self.address.database,
                 default_access_mode=access,
@@ -129,6 +130,20 @@ class Database:
     def _fault(self, what: str) -> FaultError:
         mend = self.address.after_failure
         return FaultError(f"{what}. {mend() if mend else self.address.if_down}")
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Ctrl-C in the middle of a read can make the driver's rollback fail. It is still Ctrl-C."""
+    try:
+        yield
+    except Exception as error:
+        earlier = error.__context__
+        while earlier and not isinstance(earlier, KeyboardInterrupt):
+            earlier = earlier.__context__
+        if earlier:
+            raise KeyboardInterrupt from error
+        raise
 
 
 def _rows(transaction: neo4j.ManagedTransaction, text: str, parameters: Row) -> list[Row]:

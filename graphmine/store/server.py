@@ -178,6 +178,7 @@ class LocalServer:
             keeper.MAIN_CLASS,
             f"--home-dir={self.home}",
             f"--config-dir={self.home / 'conf'}",
+            "--console-mode",  # Or it prints nothing, not even why it could not start.
         )
         (self.home / keeper.USED_FILE).touch()
         arguments = (self.home, process.pid, self.ports["bolt"], idle_seconds)

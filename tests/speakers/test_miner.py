@@ -53,6 +53,12 @@ def test_scale_offset_and_type_do_not_matter(disguise):
     assert SpeakerMiner().fit_predict(disguise(vectors)).tolist() == speakers.tolist()
 
 
+def test_an_axis_that_parts_men_from_women_makes_no_speakers():
+    vectors, speakers = voices([10] * 80, noise=1)
+    vectors[:, 0] += np.where(speakers % 2, 9, -9)
+    assert b_cubed(SpeakerMiner().fit_predict(vectors), speakers).f > 0.99
+
+
 def over_a_line(vectors):
     """A narrow band moves all voices one way, and each a little its own way along a few axes."""
     rng = np.random.default_rng(1)

@@ -30,6 +30,7 @@ def test_the_life_of_a_workspaces_own_server(tmp_path, monkeypatch):
             assert server.process() == process
             assert workspace.stop()
             assert not workspace.stop()
+            assert "Bolt enabled" in server.log.read_text()
 
             # It keeps the port that is still free, and stops by itself once nobody is connected.
             with socket.create_server(("127.0.0.1", ports["http"])):

@@ -53,3 +53,11 @@ def test_a_server_that_is_down_is_not_taken_up(workspace):
         with pytest.raises(GraphmineError, match="does not answer"):
             workspace.use(f"bolt://127.0.0.1:{bound.getsockname()[1]}")
     assert workspace.folder.settings == before
+
+
+def test_ctrl_c_is_not_hidden_by_a_rollback_that_fails(database):
+    with pytest.raises(KeyboardInterrupt), database.session("READ") as session:
+        try:
+            raise KeyboardInterrupt
+        finally:
+            session.run("not Cypher").consume()
