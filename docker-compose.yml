@@ -5,7 +5,7 @@
 #   graphmine db use bolt://127.0.0.1:7687
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    image: neo4j:2026.10.2-community
     ports:
       - 127.0.0.1:7474:7474
       - 127.0.0.1:7687:7687
@@ -17,6 +17,9 @@ services:
       # Nothing leaves the machine, as in graphmine/store/neo4j.conf.
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
+      NEO4J_db_query_default__language: CYPHER_5
       NEO4J_internal_dbms_cypher__ip__blocklist: 0.0.0.0/0,::/0
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';

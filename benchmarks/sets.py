@@ -21,7 +21,7 @@ class LabelledSet:
     def __len__(self) -> int:
         return len(self.vectors)
 
-    def take(self, rows: NDArray) -> "LabelledSet":
+    def take(self, rows: NDArray) -> LabelledSet:
         return LabelledSet(self.name, self.vectors[rows], self.speakers[rows], self.sessions[rows])
 
     def trials(self, seed: int = 0) -> Pairs:

@@ -1,7 +1,5 @@
 """What the workspace commands do, from Python."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager

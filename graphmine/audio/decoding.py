@@ -118,7 +118,8 @@ class Sound:
             converter = av.AudioResampler("flt" if self.channels > 1 else "fltp", layout, self.rate)
             for frame in chain(_gathered(chain([first], run)), [None]):
                 for converted in converter.resample(frame):
-                    block = converted.to_ndarray().reshape(-1, self.channels)
+                    block = np.asarray(converted.to_ndarray(), np.float32)
+                    block = block.reshape(-1, self.channels)
                     if not -_LOUDEST <= block.min() <= block.max() <= _LOUDEST:
                         block = np.where(np.abs(block) <= _LOUDEST, block, np.float32(0))
                     yield block

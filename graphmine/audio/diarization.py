@@ -153,7 +153,7 @@ class _Track:
         """Move boundaries and join groups, in turn, until no two can be joined."""
         while labels.any():
             moved = self._resegment(self._resegment(labels))
-            labels = self.merge(moved, drift, most=1 + moved.max() // 3)
+            labels = self.merge(moved, drift, most=1 + int(moved.max()) // 3)
             if labels.max() == moved.max():
                 break
         return labels

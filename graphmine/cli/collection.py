@@ -80,7 +80,7 @@ def mine(
     print_summary(summary, workspace)
 
 
-def print_summary(summary: "Summary", workspace: Path | None) -> None:
+def print_summary(summary: Summary, workspace: Path | None) -> None:
     within = f" in {counted(summary.recordings, 'recording')}" if summary.recordings else ""
     print(
         f"{counted(summary.speakers, 'speaker')} and {counted(summary.contacts, 'contact')}, "

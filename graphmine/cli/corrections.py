@@ -147,7 +147,7 @@ def forget(
 ) -> None:
     """Remove a person or a recording for good. With no WHAT, finish a stopped `forget`."""
 
-    def ask(plan: "Plan") -> bool:
+    def ask(plan: Plan) -> bool:
         say(str(plan))
         if not yes:
             print("Forget them? This cannot be undone. [y/N] ", end="", file=sys.stderr, flush=True)
@@ -171,5 +171,5 @@ def _with_workspace(words: str, workspace: Path | None) -> str:
     return f"{command_line(command, workspace)} {arguments}"
 
 
-def _tell(outcome: "Outcome") -> None:
+def _tell(outcome: Outcome) -> None:
     print(printable(outcome.message))

@@ -51,7 +51,7 @@ def explain(
         show(rows, format)
 
 
-def _in_words(rows: "pd.DataFrame") -> list[str]:
+def _in_words(rows: pd.DataFrame) -> list[str]:
     utterances, results, parts, codebook, neighbours = (
         rows[rows["kind"] == kind]
         for kind in ("utterance", "result", "part", "codebook", "neighbour")
@@ -71,5 +71,5 @@ def _in_words(rows: "pd.DataFrame") -> list[str]:
     return [*lines, "", "Codebook match:", *_figures(codebook)]
 
 
-def _figures(rows: "pd.DataFrame") -> list[str]:
+def _figures(rows: pd.DataFrame) -> list[str]:
     return [f"{row.value:8.3f}  {row.item}: {row.meaning}" for row in rows.itertuples()]

@@ -1,7 +1,5 @@
 """Options and habits that the workspace commands share."""
 
-from __future__ import annotations
-
 import gc
 import os
 import shlex

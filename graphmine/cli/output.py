@@ -1,17 +1,14 @@
 """Results on standard output; messages and progress on standard error."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Item = TypeVar("Item")
 
 # File names and metadata may hold escape sequences or direction overrides, which a terminal obeys.
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -43,7 +40,7 @@ def show(frame: pd.DataFrame, format: Format = Format.table) -> None:
         print(_table(frame))
 
 
-def progress(
+def progress[Item](
     iterable: Iterable[Item], description: str, total: int | None = None
 ) -> Iterator[Item]:
     """Yield from `iterable`, with a bar when standard error is a terminal."""

@@ -179,7 +179,7 @@ def _is_for_reading(format: Format) -> bool:
 
 
 def _list(
-    ask: Callable[[int | None], "pd.DataFrame"],
+    ask: Callable[[int | None], pd.DataFrame],
     limit: int | None,
     format: Format,
     what: str,
@@ -195,7 +195,7 @@ def _list(
     return None
 
 
-def _show(rows: "pd.DataFrame", format: Format) -> None:
+def _show(rows: pd.DataFrame, format: Format) -> None:
     """Show a frame whose cells may be lists of names, which only JSON can hold."""
     if format is not Format.json and len(rows):
         words = partial(some, most=5) if _is_for_reading(format) else "; ".join

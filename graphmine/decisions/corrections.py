@@ -32,7 +32,7 @@ class Outcome:
 
 
 @contextmanager
-def correcting(folder: WorkspaceFolder, feedback: Feedback) -> Iterator["Corrections"]:
+def correcting(folder: WorkspaceFolder, feedback: Feedback) -> Iterator[Corrections]:
     with writing(folder) as graph:
         finish_decision(graph)
         graph.require_finished()

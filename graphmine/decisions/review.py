@@ -69,7 +69,7 @@ def _merges(doubts: pd.DataFrame) -> list[_Item]:
 
 
 def _items(frame: pd.DataFrame) -> list[_Item]:
-    return list(map(_Item, *(frame[column].tolist() for column in _Item._fields)))
+    return list(map(_Item, *(frame[column].tolist() for column in _Item._fields), strict=True))
 
 
 def _open(items: list[_Item], standing: Standing) -> Iterator[_Item]:

@@ -25,7 +25,7 @@ class SyntheticVoice:
     """(syllable, start or end, formant) in Hz."""
 
     @classmethod
-    def numbered(cls, number: int) -> "SyntheticVoice":
+    def numbered(cls, number: int) -> SyntheticVoice:
         rng = np.random.default_rng([number, 1])
         pitch = 90 * 2.6 ** (number * 0.618 % 1)
         lows, highs = [300, 950, 2100, 3100], [850, 2050, 3000, 3600]

@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
@@ -22,8 +22,6 @@ if TYPE_CHECKING:
     from graphmine.embedding.journal import Journal
     from graphmine.embedding.workers import Workers
 
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 _MAX_THREADS = 16
 _FILES_A_PROCESS = 40  # Fewer are done before a process would have paid for its start.
@@ -70,7 +68,7 @@ def embed_recordings(
     given: Mapping[Source, Sequence[Voice]] | None = None,
     left_out: Mapping[Source, Sequence[Voice]] | None = None,
     coder: Coder | None = None,
-    journal: "Journal | None" = None,
+    journal: Journal | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Embedded | Refused]:
     """Yield what each file gives, in order. A result depends on its own file alone.
@@ -138,11 +136,11 @@ def name_models(embedder: Embedder, coder: Coder | None) -> str:
     return f"{embedder.checksum}{'-coded' if coder else ''}"
 
 
-def in_order(
-    pool: ThreadPoolExecutor, work: Callable[[_Item], _Result], items: Iterable[_Item], ahead: int
-) -> Iterator[_Result]:
+def in_order[Item, Result](
+    pool: ThreadPoolExecutor, work: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
     """Map like `pool.map`, which would take all the items into memory at once."""
-    pending: deque[Future[_Result]] = deque()
+    pending: deque[Future[Result]] = deque()
     for item in items:
         pending.append(pool.submit(work, item))
         if len(pending) > ahead:

@@ -37,7 +37,7 @@ class Utterance:
     seconds: float
     vector: Samples
     label: str = ""
-    parts: tuple["Utterance", ...] = ()
+    parts: tuple[Utterance, ...] = ()
     codebook: NDArray[np.float16] | None = None
 
 
@@ -50,7 +50,7 @@ class _Heard:
     windows: Turns
     window_vectors: Samples
     statistics: NDArray  # For its codebook.
-    parts: tuple["_Heard", ...] = ()
+    parts: tuple[_Heard, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Intake:
 def add_audio(
     graph: Graph,
     sources: list[Source],
-    request: "Request",
+    request: Request,
     turns: GivenTurns | None,
     feedback: Feedback,
 ) -> Intake:
@@ -88,7 +88,7 @@ def _embed(
     new: dict[Source, str],
     given: dict[str, list[Voice]],
     taken: set[str],
-    request: "Request",
+    request: Request,
     intake: Intake,
     feedback: Feedback,
 ) -> dict[str, str]:
@@ -110,7 +110,7 @@ def _embed(
             ids.update({recording.hash: recording.id for recording in batch})
             batch.clear()
 
-    def embedded() -> Generator[tuple[Embedded | Refused, Survey], None, None]:
+    def embedded() -> Generator[tuple[Embedded | Refused, Survey]]:
         unsurveyed = [{source: Survey() for source in new}]
         for lot in unsurveyed if request.keep_replayed else surveyed_lots(graph, list(new)):
             for result in embed_recordings(
@@ -152,7 +152,7 @@ def _revisit(
     known: dict[str, str],
     given: dict[str, list[Voice]],
     at_hand: dict[str, Source],
-    request: "Request",
+    request: Request,
     feedback: Feedback,
 ) -> None:
     """Apply this run's turns and options to the recordings that were `known`, by their hash."""
@@ -167,7 +167,7 @@ def _revisit(
 
 
 def new_recording(
-    embedded: "Embedded", digest: str, taken: set[str], feedback: Feedback
+    embedded: Embedded, digest: str, taken: set[str], feedback: Feedback
 ) -> NewRecording:
     """Give a recording and its utterances ids that are not `taken`."""
     source = embedded.source

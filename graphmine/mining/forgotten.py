@@ -28,7 +28,8 @@ def unforgotten_vectors(
         return dict(files)
     kept = {}
     for path, given in files.items():
-        keep = list(map(forgotten.isdisjoint, map(vector_hashes, given.ids, given.vectors)))
+        hashes = map(vector_hashes, given.ids, given.vectors, strict=True)
+        keep = list(map(forgotten.isdisjoint, hashes))
         _tell(keep.count(False), "vector", feedback)
         if any(keep):
             ids = list(compress(given.ids, keep))

@@ -26,7 +26,7 @@ class GivenTurns:
     """By the file's name for the recording, in the order in which they first speak."""
 
     @classmethod
-    def from_rttm(cls, path: Path) -> "GivenTurns":
+    def from_rttm(cls, path: Path) -> GivenTurns:
         turns = defaultdict(list)
         for turn in sorted(read_rttm(path), key=lambda turn: (turn.start, turn.end, turn.channel)):
             turns[turn.recording, turn.channel, turn.speaker].append((turn.start, turn.end))

@@ -20,7 +20,7 @@ def hash_files(
     memo = cache / "hashes.json"
     try:
         known: dict[str, str] = json.loads(memo.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         known = {}
 
     def attempt(source: Source) -> str | OSError:

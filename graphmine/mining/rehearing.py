@@ -43,7 +43,7 @@ def hear_again(
         )
 
 
-def nothing_is_left(result: "Refused", left_out: Sequence[Voice]) -> bool:
+def nothing_is_left(result: Refused, left_out: Sequence[Voice]) -> bool:
     """Tell whether a file was refused only because its speech was left out."""
     return bool(left_out) and result.reason.startswith("too short")
 

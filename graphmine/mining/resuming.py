@@ -26,7 +26,7 @@ _VALUES = {"embedder": str, "key": str, "similar": int, "synthetic": bool, "rera
 _VALUES |= {"keep_replayed": bool}
 
 
-def resumed(folder: WorkspaceFolder, request: "Request", feedback: Feedback) -> "Request":
+def resumed(folder: WorkspaceFolder, request: Request, feedback: Feedback) -> Request:
     """Return the stopped run's request in place of an empty one, and otherwise `request`."""
     stopped = _read(folder)
     if not stopped or folder.is_being_mined():
@@ -47,7 +47,7 @@ def resumed(folder: WorkspaceFolder, request: "Request", feedback: Feedback) -> 
 
 
 @contextmanager
-def unfinished(folder: WorkspaceFolder, request: "Request", feedback: Feedback) -> Iterator[None]:
+def unfinished(folder: WorkspaceFolder, request: Request, feedback: Feedback) -> Iterator[None]:
     """Keep the request until the block has succeeded or refused it. Hold the workspace's lock."""
     earlier = folder.unfinished.read_bytes() if folder.unfinished.exists() else None
     _write(folder, json.dumps(_kept(request)).encode())
@@ -64,11 +64,11 @@ def unfinished(folder: WorkspaceFolder, request: "Request", feedback: Feedback) 
     shutil.rmtree(folder.journal, ignore_errors=True)
 
 
-def _inputs(request: "Request") -> list[str]:
+def _inputs(request: Request) -> list[str]:
     return [str(path.absolute()) for path in request.inputs]
 
 
-def _kept(request: "Request") -> dict[str, Any]:
+def _kept(request: Request) -> dict[str, Any]:
     fields = {name: value for name, value in vars(request).items() if value is not None}
     kept = {name: fields[name] for name in _VALUES if name in fields}
     kept |= {name: str(fields[name].absolute()) for name in _PATHS if name in fields}
@@ -83,7 +83,7 @@ def _read(folder: WorkspaceFolder) -> dict[str, Any] | None:
         fields = {name: kind(kept[name]) for name, kind in _VALUES.items() if name in kept}
         fields |= {name: Path(kept[name]) for name in _PATHS if name in kept}
         return fields | {"inputs": list(map(Path, kept["inputs"]))}
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         return None
     except (ValueError, TypeError, KeyError, OverflowError) as error:
         raise GraphmineError(

@@ -35,7 +35,7 @@ class NewVectors:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def store(self, graph: Graph) -> "NewVectors":
+    def store(self, graph: Graph) -> NewVectors:
         """Store them, and return what is then left to store: nothing."""
         if self.ids:
             utterances.add_vectors(graph, self.first, self.ids, self.vectors)

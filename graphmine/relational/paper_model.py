@@ -45,10 +45,10 @@ class Examples(NamedTuple):
     rows: NDArray[np.intp]
 
     @classmethod
-    def join(cls, parts: list["Examples"]) -> "Examples":
+    def join(cls, parts: list[Examples]) -> Examples:
         return Examples._make(map(np.concatenate, zip(*parts, strict=True)))
 
-    def take(self, chosen: NDArray) -> "Examples":
+    def take(self, chosen: NDArray) -> Examples:
         return Examples._make(field[chosen] for field in self)
 
 

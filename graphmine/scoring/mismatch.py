@@ -48,7 +48,8 @@ def _sure_twins(centroids: Floats, axis: Floats) -> Floats:
             return differences
         axis = differences.mean(axis=0)
     count, within = len(differences), np.count_nonzero(side[first] == side[second]) // 2
-    if count < max(_FEWEST_TWINS, within + 1, _LEAST_SHARE * min(side.sum(), (~side).sum())):
+    rarer = int(np.bincount(side).min())
+    if count < max(_FEWEST_TWINS, int(within) + 1, _LEAST_SHARE * rarer):
         return differences[:0]
     total = unit_length(differences.copy()).sum(axis=0)
     agreement = (total @ total - count) / (count * (count - 1))  # their mean cosine

@@ -53,7 +53,7 @@ class Clustering:
             for view in (points.unit, points.raw)
         ]
         total = points.raw.sum(axis=0, dtype=np.float64)
-        self._raw_mean = (total @ total - len(one)) / (len(one) * (len(one) - 1))
+        self._raw_mean = (float(total @ total) - len(one)) / (len(one) * (len(one) - 1))
 
     def focus(self, near: NDArray[np.bool_]) -> None:
         """From now on, move only these utterances and merge only the groups that hold them."""
@@ -269,7 +269,7 @@ class Clustering:
             log_utterances=np.log(size.sum()),
             log_groups=np.log(len(size)),
             alone=np.mean(size == 1),
-            grouped=size[size > 1].sum() / size.sum(),
+            grouped=float(size[size > 1].sum() / size.sum()),
             small=np.log((np.sum((size > 1) & (size <= _SMALL)) + 1) / (np.sum(size == 1) + 1)),
             rival_low=low,
             rival_median=median,

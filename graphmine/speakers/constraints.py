@@ -174,7 +174,7 @@ def _pair_off(
 
 
 @njit(cache=True)
-def _claim(taken: set[int], own: Labels, group: int) -> bool:
+def _claim(taken: set[np.int64], own: Labels, group: np.int64) -> bool:
     """Take the group's one place for each of these sets, if all of those are free."""
     for one in own:
         if one << 32 | group in taken:

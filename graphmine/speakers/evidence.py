@@ -1,6 +1,6 @@
 """What is known of two groups of utterances when asking whether they are one speaker."""
 
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -60,11 +60,8 @@ class Context(NamedTuple):
     rival_lead: float
 
 
-Table = TypeVar("Table", Groups, Rivals, Ties)
-
-
-def take(table: Table, rows: Labels | slice) -> Table:
-    return table._make(column[rows] for column in table)
+def take[Table: (Groups, Rivals, Ties)](table: Table, rows: Labels | slice) -> Table:
+    return type(table)(*(column[rows] for column in table))
 
 
 def centroid_cosine(dot: Floats, energy: Floats | np.float32, other_energy: Floats) -> Floats:
@@ -116,7 +113,8 @@ def group_features(
             np.where(leads, 0, 1 + np.log(rival.best_size)),
         ]
     features = np.empty((len(columns) + len(context) + 1, len(cosine)), np.float32)
-    for row, values in enumerate([*columns, *context, moving]):
+    rows: list[Floats | float] = [*columns, *context, moving]
+    for row, values in enumerate(rows):
         features[row] = values
     return features.T
 

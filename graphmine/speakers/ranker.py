@@ -38,7 +38,7 @@ class Ranker:
         return cls.from_dict(json.loads(PACKAGED.read_text()))
 
     @classmethod
-    def train(cls, vectors: ArrayLike, speakers: ArrayLike) -> "Ranker":
+    def train(cls, vectors: ArrayLike, speakers: ArrayLike) -> Ranker:
         """Fit the SVMs that give the scores to labelled vectors."""
         from graphmine.speakers.training import retrain
 

@@ -18,19 +18,18 @@ utterances, also take them out of the sides of earlier decisions, unless they ar
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Generic, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
 
 from graphmine.feedback import some
 
 Kind = Literal["name", "enrol", "ignore", "merge", "assign", "split", "apart"]
-Member = TypeVar("Member")
 
 _SEPARATING = ("split", "apart")
 _SINGLING_OUT = ("split", "assign")
 
 
 @dataclass(frozen=True)
-class Decision(Generic[Member]):
+class Decision[Member]:
     number: int
     kind: Kind
     sides: list[list[Member]]

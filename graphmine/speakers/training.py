@@ -59,11 +59,11 @@ def mining_examples(analysis: Analysis, speakers: Labels, count: int, seed: int)
 
 
 def recognition_examples(
-    ranker: "Ranker", raw: Floats, speakers: Labels, count: int, seed: int
+    ranker: Ranker, raw: Floats, speakers: Labels, count: int, seed: int
 ) -> Examples:
     """Hold out part of a collection, sometimes whole speakers, with the rest as background."""
     rng = np.random.default_rng(seed)
-    held = rng.random(speakers.max() + 1)[speakers] < rng.choice([0.0, 0.3, 0.5])
+    held = rng.random(int(speakers.max()) + 1)[speakers] < rng.choice([0.0, 0.3, 0.5])
     held |= rng.random(len(raw)) < (0.5 if not held.any() else rng.choice([0, 0.3]))
     if min(held.sum(), (~held).sum()) < 2:
         return Examples({}, np.zeros(0, bool))
@@ -75,7 +75,7 @@ def recognition_examples(
     return Examples(features_alone(found.space, found.clustering.points, *sides), is_target)
 
 
-def retrain(ranker: "Ranker", raw: Floats, speakers: NDArray) -> "Ranker":
+def retrain(ranker: Ranker, raw: Floats, speakers: NDArray) -> Ranker:
     """Refit the two scoring SVMs on collections of many shapes, drawn from these vectors."""
     rng = np.random.default_rng(0)
     mining, recognition = [], []

@@ -45,7 +45,7 @@ def load_arrays(graph: Graph, name: str) -> Arrays | None:
         try:
             with np.load(folder / f"{name}.npz", allow_pickle=False) as arrays:
                 return dict(arrays)
-        except (FileNotFoundError, BadZipFile, EOFError, ValueError):
+        except FileNotFoundError, BadZipFile, EOFError, ValueError:
             return None
 
 

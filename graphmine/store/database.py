@@ -98,7 +98,7 @@ class Database:
         while True:
             try:
                 return self._driver.verify_connectivity()
-            except (exceptions.ServiceUnavailable, exceptions.TransientError):
+            except exceptions.ServiceUnavailable, exceptions.TransientError:
                 if time.monotonic() > deadline:
                     raise
                 time.sleep(0.1)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 WORTH_ASKING = 0.005  # The least probability of a mistake.
 
 
-def write_doubts(graph: Graph, doubts: "Doubts", numbers: NDArray) -> None:
+def write_doubts(graph: Graph, doubts: Doubts, numbers: NDArray) -> None:
     judged = numbers[doubts.rows]
     doubted = np.maximum(1 - doubts.fit, doubts.rival_fit) >= WORTH_ASKING
     rivals = np.where(doubts.rival < 0, -1, numbers[doubts.rival])

@@ -12,7 +12,7 @@ from filelock import FileLock
 from graphmine.errors import GraphmineError
 from graphmine.store.downloads import download_folder
 
-VERSION = "5.26.30"
+VERSION = "2026.10.2"
 COORDINATES = (f"org.neo4j:neo4j:{VERSION}", "org.neo4j.client:neo4j-browser:5.24.0")
 PINNED = Path(__file__).with_name("neo4j-jars.txt")
 
@@ -28,7 +28,7 @@ def fetch_jars(say: Callable[[str], None]) -> Path:
             if not _is_whole(folder / PurePosixPath(path).name, digest)
         ]
         if wanted:
-            say(f"Fetching Neo4j {VERSION} ({len(wanted)} files, 160 MB at most) into {folder}.")
+            say(f"Fetching Neo4j {VERSION} ({len(wanted)} files, 190 MB at most) into {folder}.")
             folder.mkdir(exist_ok=True)
             pooch.get_logger().setLevel("ERROR")
             with ThreadPoolExecutor(4) as pool:

@@ -14,7 +14,7 @@ from filelock import FileLock
 from graphmine.errors import GraphmineError
 from graphmine.store.downloads import download_folder
 
-SUPPORTED = (17, 21)
+SUPPORTED = (21, 25)
 
 
 def find_java(say: Callable[[str], None]) -> Path:
@@ -28,7 +28,7 @@ def find_java(say: Callable[[str], None]) -> Path:
 def _major_version(java: str) -> int | None:
     try:
         answer = subprocess.run([java, "-version"], capture_output=True, timeout=60).stderr
-    except (OSError, subprocess.TimeoutExpired):
+    except OSError, subprocess.TimeoutExpired:
         return None
     match = re.search(rb'version "(\d+)', answer)
     return int(match[1]) if match else None
@@ -39,7 +39,7 @@ def _own_java(say: Callable[[str], None]) -> Path:
     whole = prefix / "installed"
     with FileLock(f"{prefix}.lock"):
         if not whole.exists():
-            say(f"Found no Java 17 or 21. Fetching OpenJDK (about 250 MB) into {prefix}.")
+            say(f"Found no Java 21 or 25. Fetching OpenJDK (about 250 MB) into {prefix}.")
             shutil.rmtree(prefix, ignore_errors=True)
             try:
                 # In a thread, because a notebook already runs an event loop in this one.
@@ -48,7 +48,7 @@ def _own_java(say: Callable[[str], None]) -> Path:
             except Exception as error:  # rattler's errors share no narrower base class.
                 raise GraphmineError(
                     f"Could not fetch Java: {str(error).partition(chr(10))[0]}. Run the command "
-                    "again, or install Java 17 or 21 and put it on PATH or in JAVA_HOME."
+                    "again, or install Java 21 or 25 and put it on PATH or in JAVA_HOME."
                 ) from error
             whole.touch()
     return prefix / ("Library/lib/jvm/bin/java.exe" if os.name == "nt" else "lib/jvm/bin/java")

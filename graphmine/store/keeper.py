@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 from filelock import FileLock, Timeout
 
-MAIN_CLASS = "org.neo4j.server.CommunityEntryPoint"
+MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
 PID_FILE = "server.pid"
 LOCK_FILE = "server.lock"  # Held to start or stop the server.
 USED_FILE = "last-used"  # Touched by each command, which may come and go between two looks.
@@ -88,7 +88,7 @@ def keep(home: Path, server: psutil.Process, port: int, idle_seconds: float) -> 
                         used.touch()
                     elif time.time() - used.stat().st_mtime > idle_seconds:
                         shut_down(server)
-        except (FileNotFoundError, psutil.NoSuchProcess):
+        except FileNotFoundError, psutil.NoSuchProcess:
             break
         time.sleep(1)
     # The workspace was moved or deleted, or the server never recorded. A clean stop would write to

@@ -22,7 +22,7 @@ class Parts(NamedTuple):
     """The bytes of each part's."""
 
 
-def pack_parts(parts: Sequence["Utterance"]) -> bytes | None:
+def pack_parts(parts: Sequence[Utterance]) -> bytes | None:
     """Return the value of an utterance's `parts`: the three arrays in NumPy's own form."""
     if not parts:
         return None

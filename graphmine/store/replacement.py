@@ -27,7 +27,7 @@ class StoredUtterance:
 class Replacement:
     """All of a recording's utterances, and properties for the recording to take with them."""
 
-    utterances: Sequence["Utterance"]
+    utterances: Sequence[Utterance]
     properties: Mapping[str, Any] = field(default_factory=dict)
     kept: Sequence[StoredUtterance] = ()
     """Stored utterances that stay as they are."""
@@ -76,7 +76,7 @@ def replace_utterances(graph: Graph, replacements: Mapping[str, Replacement]) ->
 
 
 def _heirs(
-    stored: Sequence[StoredUtterance], utterances: Sequence["Utterance"]
+    stored: Sequence[StoredUtterance], utterances: Sequence[Utterance]
 ) -> dict[int, StoredUtterance]:
     """Pair new utterances, by index, with stored ones: the largest overlap first."""
     overlaps = [

@@ -33,7 +33,7 @@ class Extractor:
         checksum = f"checksum {self.checksum[:12]}, " if self.checksum else ""
         return f"{self.name} ({checksum}{self.dimensions} dimensions)"
 
-    def require_same(self, other: "Extractor", source: str) -> None:
+    def require_same(self, other: Extractor, source: str) -> None:
         if (self.checksum, self.dimensions) != (other.checksum, other.dimensions):
             raise GraphmineError(
                 f"{source} has vectors of {other}, but this workspace holds those of {self}, and "

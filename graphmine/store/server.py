@@ -43,6 +43,7 @@ _JVM_OPTIONS = (
     "--add-opens=java.base/java.nio=ALL-UNNAMED",
     "--add-opens=java.base/java.io=ALL-UNNAMED",
     "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+    "--enable-native-access=ALL-UNNAMED",
     "-Dio.netty.tryReflectionSetAccessible=true",
 )
 
@@ -79,7 +80,7 @@ class LocalServer:
     def ports(self) -> dict[str, int]:
         try:
             return json.loads(self._ports_file.read_bytes())
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return {}
 
     @property

@@ -23,7 +23,7 @@ Batch = tuple[str, NDArray]  # A query, and rows of the tables.
 
 def write_similar(
     graph: Graph,
-    pairs: "RankedPairs",
+    pairs: RankedPairs,
     numbers: NDArray,
     speakers: NDArray,
     fresh: int,

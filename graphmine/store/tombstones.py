@@ -20,7 +20,7 @@ def forgotten_hashes(graph: Graph) -> set[str]:
     return {row["hash"] for row in graph.database.read("forget/read") if not row["starts"]}
 
 
-def forgotten_stretches(graph: Graph) -> dict[str, list["Voice"]]:
+def forgotten_stretches(graph: Graph) -> dict[str, list[Voice]]:
     """What belongs to nobody in the recordings that remain, by their hash."""
     from graphmine.audio.speech import Voice  # Late: slow to import.
 

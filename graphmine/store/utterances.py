@@ -30,7 +30,7 @@ class NewRecording:
     id: str
     hash: str
     utterance_ids: list[str]
-    embedded: "Embedded"
+    embedded: Embedded
     properties: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -66,7 +66,7 @@ def add_recordings(graph: Graph, recordings: Sequence[NewRecording]) -> None:
     graph.database.write("store/add_recordings", rows=rows, next_utterance=number)
 
 
-def utterance_properties(utterance: "Utterance") -> dict[str, Any]:
+def utterance_properties(utterance: Utterance) -> dict[str, Any]:
     starts, ends = utterance.turns.round(3).T.tolist()
     return {
         "channel": int(utterance.channel),

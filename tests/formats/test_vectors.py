@@ -44,7 +44,9 @@ def test_binary_text_and_compressed_entries_and_their_script(tmp_path):
     ]
     (tmp_path / "v.ark").write_bytes(b"".join(entries))
     offsets = np.cumsum([2, *map(len, entries)])
-    (tmp_path / "v.scp").write_text("".join(map("{} v.ark:{}\n".format, "abcd", offsets)))
+    (tmp_path / "v.scp").write_text(
+        "".join(map("{} v.ark:{}\n".format, "abcd", offsets, strict=False))
+    )
     for name in ("v.ark", "v.scp"):
         read = read_vectors(tmp_path / name)
         assert (read.ids, read.vectors.tolist()) == (list("abcd"), 2 * VECTORS.tolist())

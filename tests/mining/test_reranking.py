@@ -92,7 +92,7 @@ def test_the_analyst_gets_the_graphs_asked_for_once(mined, run_cypher, command, 
     ) == before
     with reading(mined.folder, print) as graph:
         compact = CodebookGraph.of(read_codebooks(graph, [0])[0])
-        assert all(map(np.array_equal, read_graph(graph, "0-00.wav"), compact))
+        assert all(map(np.array_equal, read_graph(graph, "0-00.wav"), compact, strict=True))
     with pytest.raises(GraphmineError, match="no utterance 'nobody'"):
         mined.codebooks("nobody")
     with pytest.raises(SystemExit, match="--all"):

@@ -75,7 +75,7 @@ class Gmm:
         sums = (moments[:, 1:] - counts[:, None] * self.means) / np.sqrt(self.variances)
         return counts, sums.astype(np.float32, copy=False)
 
-    def em_step(self, batches: Iterable[Floats]) -> tuple["Gmm", float]:
+    def em_step(self, batches: Iterable[Floats]) -> tuple[Gmm, float]:
         """Return the mixture after one pass of EM, and this one's log-likelihood a frame."""
         moments, likelihood = np.zeros(self._coefficients.T.shape), 0.0
         for frames in batches:
@@ -95,7 +95,7 @@ class Gmm:
         )
         return updated, float(likelihood / total)
 
-    def split(self, count: int, rng: np.random.Generator) -> "Gmm":
+    def split(self, count: int, rng: np.random.Generator) -> Gmm:
         """Return a mixture in which each of the `count` heaviest Gaussians has become two."""
         heavy = np.argsort(-self.weights, kind="stable")[:count]
         shift = 0.2 * np.sqrt(self.variances[heavy]) * rng.standard_normal(self.means[heavy].shape)

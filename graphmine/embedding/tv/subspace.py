@@ -24,7 +24,7 @@ class Subspace:
     whitening: Floats | None = None
 
     @classmethod
-    def random(cls, gaussians: int, features: int, rank: int, seed: int = 0) -> "Subspace":
+    def random(cls, gaussians: int, features: int, rank: int, seed: int = 0) -> Subspace:
         """Return a start for EM."""
         noise = np.random.default_rng(seed).standard_normal((gaussians, features, rank), np.float32)
         return cls(noise * np.float32(0.1 / rank**0.5))
@@ -75,7 +75,7 @@ class Subspace:
         (factor,) = self._factors(counts.mean(axis=0, keepdims=True))
         return lapack.spotrs(factor, self._project(sums).T, lower=True)[0].T
 
-    def em_step(self, batches: Iterable[tuple[Floats, Floats]]) -> tuple["Subspace", float]:
+    def em_step(self, batches: Iterable[tuple[Floats, Floats]]) -> tuple[Subspace, float]:
         """Return the subspace after one pass of EM over batches of (counts, sums).
 
         With it comes this subspace's gain in log-likelihood a frame over the UBM alone.
