@@ -23,7 +23,7 @@ class Calibration:
         # Platt's soft labels keep the line finite when the two classes do not overlap.
         count = np.where(targets, targets.sum(), (~targets).sum())
         belief = (count + 1) / (count + 2)
-        line = LogisticRegression(C=np.inf, tol=1e-8, solver="newton-cholesky").fit(
+        line = LogisticRegression(alpha=0, tol=1e-8, solver="newton-cholesky").fit(
             np.tile((values - centre) / spread, 2)[:, None],
             np.append(targets, ~targets),
             sample_weight=np.append(belief / count, (1 - belief) / count),

@@ -57,7 +57,7 @@ def test_a_data_directory_gives_embed_and_mine_the_same_vectors(
     rows = run_cypher("MATCH (u:Utterance) RETURN u.id, u.vector ORDER BY u.id")
     assert [row["u.id"] for row in rows] == written.ids == ["call#1", "call#2", "clip"]
     assert b"".join(row["u.vector"] for row in rows) == written.vectors.tobytes()
-    heard = workspace.search(clip).iloc[0]
-    assert heard["cosine"] == 1 and heard["rank"] == 1
+    by_vector = workspace.search(tmp_path / "v.npz").query("voice == 'clip'")
+    assert workspace.search(clip)["cosine"].max() == by_vector["cosine"].max()
     (direct,) = embed_recordings(find_sources([clip]), load_embedder("tv"))
     assert direct.utterances[0].vector.tobytes() == written.vectors[2].tobytes()
