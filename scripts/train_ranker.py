@@ -180,6 +180,7 @@ def main() -> None:
         seeds = range(start, start + int(share * count))
         lessons += ask(collections.draw, seeds, links, network)
         lessons += ask(collections.draw_tiny, seeds, links, network)
+        lessons += ask(collections.draw_strangers, seeds[::3], links, network)
         network = train_network(lessons, 10 + 4 * members, members)
     ranker = Ranker(links, network, links, links, ())
     ranker = train_scores(collections, range(4 * count, 9 * count // 2), ranker)

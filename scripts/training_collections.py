@@ -31,6 +31,17 @@ class Collections:
             rows = rng.choice(len(speakers), 2, replace=False)
         return vectors[rows], compact(speakers[rows])
 
+    def draw_strangers(self, seed: int) -> Collection:
+        """A first small folder, in which few people or none are heard twice."""
+        rng = np.random.default_rng(seed)
+        vectors, speakers = self.real[rng.integers(len(self.real))]
+        order = rng.permutation(len(speakers))
+        once = rng.permutation(order[np.unique(speakers[order], return_index=True)[1]])
+        once = once[: int(_log_uniform(rng, 5, 150))]
+        again = order[np.isin(speakers[order], speakers[once]) & ~np.isin(order, once)]
+        rows = np.append(once, again[: int(len(once) * rng.choice([0, 0, 0.1, 0.3]))])
+        return vectors[rows], compact(speakers[rows])
+
     def draw(self, seed: int) -> Collection:
         rng = np.random.default_rng(seed)
         # The first set, of noisy lines, counts twice: most doubtful decisions are made in noise.

@@ -20,6 +20,9 @@ from graphmine.speakers.network import Network
 
 # Edges of a neighbour graph are about this much more often false than true, in log-odds.
 _EDGE_PRIOR = -0.5
+# A group can itself be a wrong join, which its members' chances do not show. It raises the odds of
+# a mistake by about this factor at every level of confidence, on the `train` speakers.
+_GROUP_DOUBT = 1.65
 BY_DISTANCE = "_by_distance"
 _GLANCE, _SAMPLE = 300, 12_000  # utterances that the space is learnt from
 
@@ -47,6 +50,7 @@ class Analysis:
         labels, chances = self.clustering.labels, self.chances
         own = chances[np.arange(len(labels)), labels]
         fresh = np.where(np.bincount(labels)[labels] > 1, own, 1 - chances.max(axis=1).toarray())
+        fresh /= fresh + (1 - fresh) * _GROUP_DOUBT
         return fresh if self.held is None else np.where(self.clustering.near, fresh, self.held)
 
     @cached_property

@@ -72,7 +72,7 @@ class Clustering:
 
     def revise(self) -> None:
         """The last pass. Merging asks for better than even odds, as a wrong join costs more."""
-        self.merge(0.65)
+        self.merge(0.55)
         self.reassign(0.5)
 
     def merge(self, *probabilities: float) -> None:
