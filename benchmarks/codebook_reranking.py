@@ -24,7 +24,7 @@ from graphmine.scoring.measures import b_cubed, eer, min_cllr
 from graphmine.speakers.miner import SpeakerMiner
 
 EMBEDDERS = {"neural": "", "tv": "tv_"}
-PARTS = 10
+PARTS = 30
 LENGTHS = [0, 3, 5, 8, 12, np.inf]
 
 
