@@ -9,7 +9,7 @@ from graphmine.codebook.exact import MOST_VERTICES, maximum_common_subgraph
 from graphmine.codebook.graphs import Adjacency, CodebookGraph, Mapping, Words
 from graphmine.codebook.search import local_search
 
-FREE_MOVES = 6000
+FREE_MOVES = 5000
 ANCHORED_MOVES = 100
 
 
