@@ -41,7 +41,9 @@ def steps(folder: Path, calm: Workspace) -> Iterator[list[object]]:
             "WITH s, min(u.id) AS utterance, count(u) AS n WHERE n > 2 "
             "RETURN s.id AS id, utterance ORDER BY s.number DESC"
         )
-        first, second = speakers.iloc[0], speakers.iloc[1]
+        first = speakers.iloc[0]
+        # The two sides of a call cannot be merged.
+        second = speakers[~speakers["id"].isin(calm.contacts(first["id"])["contact"])].iloc[1]
         yield [
             ["name", first["id"], f"Person {round}"],
             ["merge", first["id"], second["id"]],
