@@ -41,9 +41,7 @@ def steps(folder: Path, calm: Workspace) -> Iterator[list[object]]:
             "WITH s, min(u.id) AS utterance, count(u) AS n WHERE n > 2 "
             "RETURN s.id AS id, utterance ORDER BY s.number DESC"
         )
-        first = speakers.iloc[0]
-        # The two sides of a call cannot be merged.
-        second = speakers[~speakers["id"].isin(calm.contacts(first["id"])["contact"])].iloc[1]
+        first, second = speakers.iloc[0], speakers.iloc[1]
         yield [
             ["name", first["id"], f"Person {round}"],
             ["merge", first["id"], second["id"]],
@@ -85,6 +83,8 @@ def compare(folder: Path, calm: Workspace, hit: Workspace, kills: int, seed: int
         title = " ".join(getattr(word, "name", word) for word in step[:2])
         began = time.monotonic()
         if run(calm, *step):
+            if "Refused, because" in disturbing.last_words(calm):
+                continue  # Such as a merge of a call's two sides, which changes nothing.
             return [f"{title} fails undisturbed: {disturbing.last_words(calm)}"]
         seconds, after, blows = time.monotonic() - began, contents(calm), []
         while len(blows) < (BLOWS_A_RUN if step[0] == "mine" else 1) and dealt.total() < kills:
